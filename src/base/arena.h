@@ -1,0 +1,51 @@
+/* A region of memory whose objects all die together. One thread uses an arena at a time. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Arena Arena;
+
+Arena *arena_new(void);
+/* Frees adopted objects, newest first, then the memory. Accepts NULL. */
+void arena_free(Arena *arena);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
+
+/* Zeroed memory, aligned for any type. Never NULL. */
+void *arena_alloc(Arena *arena, size_t size);
+#define arena_create(arena, Type) ((Type *)arena_alloc((arena), sizeof(Type)))
+#define arena_array(arena, Type, count) ((Type *)arena_alloc((arena), sizeof(Type) * (count)))
+
+/* Copies end in a NUL. arena_strdup(NULL) is NULL. */
+char *arena_strdup(Arena *arena, const char *text);
+char *arena_strndup(Arena *arena, const char *text, size_t length);
+char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Ties a heap object to the arena's life, and returns it. */
+void *arena_adopt(Arena *arena, void *object, GDestroyNotify destroy);
+/* Adopts a string that g_free releases. */
+char *arena_take(Arena *arena, char *text);
+/* Containers that die with the arena. They own neither their keys nor their elements. */
+GPtrArray *arena_list(Arena *arena);
+GHashTable *arena_string_map(Arena *arena);
+
+/* Bytes handed out so far, for callers that enforce a limit. */
+size_t arena_size(const Arena *arena);
+
+/* Loops over a GPtrArray of `Type *`. A NULL list is empty. */
+#define LIST_EACH(Type, item, list)                                                                \
+    for (Type * item, **item##_at = (Type **)list_begin(list),                                     \
+                      **item##_end = (Type **)list_end(list);                                      \
+         item##_at != item##_end && ((item = *item##_at), true); item##_at++)
+
+static inline unsigned list_length(const GPtrArray *list) {
+    return list ? list->len : 0;
+}
+static inline void **list_begin(const GPtrArray *list) {
+    return list_length(list) ? list->pdata : NULL;
+}
+static inline void **list_end(const GPtrArray *list) {
+    return list_length(list) ? list->pdata + list->len : NULL;
+}

@@ -1,0 +1,59 @@
+/* Columns and the types that smelt itself can read, write and move between engines. */
+#pragma once
+
+#include "base/arena.h"
+
+typedef enum {
+    TYPE_UNKNOWN, /* not declared, or not knowable */
+    TYPE_BOOLEAN,
+    TYPE_SMALLINT,
+    TYPE_INTEGER,
+    TYPE_BIGINT,
+    TYPE_DECIMAL,
+    TYPE_FLOAT,
+    TYPE_DOUBLE,
+    TYPE_DATE,
+    TYPE_TIMESTAMP,
+    TYPE_TIMESTAMPTZ,
+    TYPE_VARCHAR,
+    TYPE_BLOB,
+    TYPE_OTHER, /* a type that only the engine knows: see Column.engine_type */
+} TypeKind;
+
+enum { DECIMAL_DIGIT_LIMIT = 38 };
+
+typedef struct {
+    TypeKind kind;
+    uint8_t precision, scale; /* of a TYPE_DECIMAL */
+} ColumnType;
+
+typedef struct {
+    const char *name;
+    ColumnType type;
+    /* The type in the engine's own words, or NULL. From an engine: always set. Going to an engine:
+     * the column is declared so, and values convert from `type` as an INSERT would convert them. */
+    const char *engine_type;
+    bool not_null;
+} Column;
+
+typedef struct {
+    Column *items;
+    unsigned count;
+} Columns;
+
+/* Reads a type name and its usual synonyms, in any case. Any other name, or one with a length such
+ * as VARCHAR(5), is TYPE_OTHER. */
+ColumnType column_type_parse(const char *name);
+
+/* The name as DuckDB prints it: "DECIMAL(4,2)". */
+typedef struct {
+    char text[32];
+} TypeName;
+TypeName column_type_name(ColumnType type);
+/* The engine's words where it has some, else the name of the type. */
+const char *column_type_text(Arena *arena, const Column *column);
+
+bool column_type_is_numeric(ColumnType type);
+Columns columns_copy(Arena *arena, Columns columns);
+/* The index of the column called `name`, ignoring case, or -1. */
+int columns_find(Columns columns, const char *name);

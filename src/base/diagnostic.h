@@ -1,0 +1,50 @@
+/* Errors are data. A function that can fail takes a Diagnostics, adds at least one error to it,
+ * and returns false or NULL. Only cli/ and lsp/ print.
+ *
+ * A message states one fact, starts in lower case, has no full stop and quotes the user's names
+ * "like this". Advice goes in the hint. Control characters and secrets are dealt with on output. */
+#pragma once
+
+#include "base/source.h"
+
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
+
+typedef struct Diagnostic {
+    Severity severity;
+    Location location;
+    char *message;
+    char *hint;         /* or NULL */
+    long sql_offset;    /* an engine's error: a byte of the SQL it was given, or -1 */
+    GPtrArray *related; /* of Diagnostic: other places that explain this one; or NULL */
+} Diagnostic;
+
+/* An ordered list, used by one thread at a time. Every function accepts NULL for a list, which
+ * discards what is added, and for a diagnostic. */
+typedef struct {
+    GPtrArray *items; /* of Diagnostic; NULL while empty */
+    unsigned errors, warnings;
+} Diagnostics;
+
+void diagnostics_clear(Diagnostics *diags);
+/* Declare a list as `g_auto(Diagnostics) diags = {0};`. */
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diagnostics, diagnostics_clear)
+
+/* These return the new diagnostic, which the list owns. diag_at takes over `location`. */
+Diagnostic *diag_error(Diagnostics *diags, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
+Diagnostic *diag_warning(Diagnostics *diags, Span span, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+Diagnostic *diag_at(Diagnostics *diags, Severity severity, Location location, const char *format,
+                    ...) G_GNUC_PRINTF(4, 5);
+/* Adds an error and returns false. */
+bool diag_fail(Diagnostics *diags, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+void diag_hint(Diagnostic *diagnostic, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Hints at the string in `candidates` that is nearest to `name`, if one is near. */
+void diag_suggest(Diagnostic *diagnostic, const char *name, const GPtrArray *candidates);
+void diag_relate(Diagnostic *diagnostic, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+void diagnostics_copy(Diagnostics *to, const Diagnostics *from);
+/* Appends `from` to `to` and leaves it empty. */
+void diagnostics_move(Diagnostics *to, Diagnostics *from);
+/* NULL when there is no error. */
+Diagnostic *diagnostics_first_error(const Diagnostics *diags);

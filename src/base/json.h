@@ -1,0 +1,23 @@
+/* jansson, with GLib's clean-up, and the versioned JSON files that smelt keeps. */
+#pragma once
+
+#include "base/workspace.h"
+
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* A JSON string, or null for NULL. Bytes that are not UTF-8 are replaced. */
+json_t *json_text(const char *text);
+/* An array of the strings in a list, which may be NULL. */
+json_t *json_text_list(const GPtrArray *list);
+/* The string under `key`, or NULL. */
+const char *json_get_text(const json_t *object, const char *key);
+/* Appends `value`, written with jansson's `flags`. */
+void json_append(GString *out, const json_t *value, size_t flags);
+
+/* The object in a local state file. One that is missing, damaged or of another "version" reads as
+ * an object with only the version: such files never hold the only copy of anything. */
+json_t *json_state_read(const Workspace *workspace, const char *path, int version);
+bool json_file_write(const Workspace *workspace, const char *path, const json_t *value,
+                     Diagnostics *diags);

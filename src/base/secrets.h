@@ -1,0 +1,18 @@
+/* The one place where passwords and tokens are masked. Safe to use from any thread. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct Secrets Secrets;
+
+/* Starts with the environment's values for names that hold SECRET, PASSWORD or TOKEN. */
+Secrets *secrets_new(void);
+void secrets_free(Secrets *secrets);
+
+/* Accepts NULL and the empty string. */
+void secrets_add(Secrets *secrets, const char *value);
+/* Adds the password, token and the like that a connection URL or string holds. */
+void secrets_add_url(Secrets *secrets, const char *url);
+
+/* Replaces every secret in `text`, also as JSON, SQL or a URL would escape it, with stars. */
+void secrets_mask(Secrets *secrets, GString *text);

@@ -1,0 +1,27 @@
+/* Small operations on strings. */
+#pragma once
+
+#include "base/arena.h"
+
+/* The string in `candidates` that `name` is most likely a slip for, or NULL. */
+const char *text_nearest(const char *name, const GPtrArray *candidates);
+/* Joins a list of strings. The caller frees the result. */
+char *text_join(const GPtrArray *list, const char *separator);
+bool text_list_has(const GPtrArray *list, const char *text);
+/* Orders the strings of a GPtrArray, for g_ptr_array_sort. */
+int text_compare_indirect(const void *left, const void *right);
+
+/* Appends `text` with control characters and bytes that are not UTF-8 spelled as escapes. */
+void text_append_visible(GString *out, const char *text, size_t length);
+/* Appends `text` between two `quote`s, doubling each one inside. */
+void text_append_quoted(GString *out, const char *text, size_t length, char quote);
+
+static inline const char *text_plural(int64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+/* A 128-bit content hash in hexadecimal. */
+typedef struct {
+    char hex[33];
+} Hash;
+Hash text_hash(const void *bytes, size_t length);

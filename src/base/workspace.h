@@ -1,0 +1,43 @@
+/* A project's folder. Everything that smelt reads from it, seeds apart, and all that it writes
+ * there goes through here. Paths are relative to the root, or absolute. */
+#pragma once
+
+#include "base/diagnostic.h"
+#include "base/secrets.h"
+
+enum { SOURCE_SIZE_LIMIT = 64 << 20 };
+
+typedef struct {
+    char *root;          /* absolute */
+    GHashTable *unsaved; /* path -> an editor's text, read in place of the file's; owns both */
+    Secrets *secrets;
+} Workspace;
+
+Workspace *workspace_new(const char *root);
+void workspace_free(Workspace *workspace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
+
+/* The absolute form of `path`. The caller frees it. */
+char *workspace_path(const Workspace *workspace, const char *path);
+bool workspace_has(const Workspace *workspace, const char *path);
+
+/* Reads a UTF-8 text file. Threads may read at once. */
+Source *workspace_read(const Workspace *workspace, Arena *arena, const char *path,
+                       Diagnostics *diags);
+
+/* The paths of the files below `folder`, sorted, each starting with `folder` unless that is ".".
+ * Hidden names are left out, links are followed and a loop is an error. A missing folder is empty.
+ */
+GPtrArray *workspace_list(const Workspace *workspace, Arena *arena, const char *folder,
+                          Diagnostics *diags);
+
+/* Fails unless `path`, with its links resolved, lies below the root. */
+bool workspace_check_inside(const Workspace *workspace, const char *path, Diagnostics *diags);
+
+/* Writes a file atomically, with secrets masked, making its folders. It must lie inside the root.
+ * A negative length means up to the NUL. Threads may write at once. */
+bool workspace_write(const Workspace *workspace, const char *path, const char *text, gssize length,
+                     Diagnostics *diags);
+
+/* Removes a file or a whole folder inside the root, following no link. A missing one is fine. */
+bool workspace_remove(const Workspace *workspace, const char *path, Diagnostics *diags);

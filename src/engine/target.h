@@ -1,0 +1,29 @@
+/* Where a project is built: a target of smelt.yml, or an output of a dbt profile. */
+#pragma once
+
+#include "base/source.h"
+#include "engine/dialect.h"
+
+typedef struct {
+    const char *key, *value;
+} Setting;
+
+typedef struct {
+    const char *name;
+    Span span;
+    const Dialect *dialect;
+    const char *catalog; /* DuckDB: target_duckdb_catalog; PostgreSQL: NULL; Spark: as given */
+    const char *schema;
+    /* DuckDB: the file's absolute path, or ":memory:". PostgreSQL: `url`, or NULL. Spark:
+     * `connect_url`. */
+    const char *location;
+    /* Of Setting, applied on opening: libpq's keywords (host, user, dbname ...), or DuckDB's
+     * start-up options. */
+    GPtrArray *options;
+    GPtrArray *settings; /* of Setting, each SET in every session */
+    GPtrArray *setup;    /* statements run once after opening, such as ATTACH */
+    unsigned threads;    /* nodes built at once, or 0 for the default */
+} Target;
+
+/* The name that DuckDB gives the database at `location`. */
+const char *target_duckdb_catalog(Arena *arena, const char *location);

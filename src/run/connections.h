@@ -1,0 +1,35 @@
+/* The open databases of one command, and what their schemas hold. Threads may share it. */
+#pragma once
+
+#include "engine/engine.h"
+
+typedef struct Connections Connections;
+
+Connections *connections_new(EngineAccess access);
+/* Closes every session and engine. Nothing may be used afterwards but connections_free. */
+bool connections_close(Connections *connections, Diagnostics *diags);
+/* Closes too, if that has not been done. */
+void connections_free(Connections *connections);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Connections, connections_free)
+
+/* The session that belongs to `worker` on `target`, opened on first use. Ctrl-C interrupts it. */
+Session *connections_session(Connections *connections, const Target *target, unsigned worker,
+                             Diagnostics *diags);
+/* The same on an empty in-memory database, for a target whose dialect is embedded. */
+Session *connections_scratch(Connections *connections, const Target *target, unsigned worker,
+                             Diagnostics *diags);
+/* Drops a session that is beyond use, so that the next request opens another. */
+void connections_discard(Connections *connections, Session *session);
+
+/* Readies the schema of `relation` for writing, once. */
+bool connections_prepare(Connections *connections, Session *session, Relation relation,
+                         bool stores_state, Diagnostics *diags);
+/* What has the name of `relation` now. Each schema is listed once. The entry's strings live as
+ * long as `connections`. */
+bool connections_lookup(Connections *connections, Session *session, Relation relation,
+                        CatalogEntry *out, Diagnostics *diags);
+/* Records a committed change. */
+void connections_remember(Connections *connections, const Target *target, Relation relation,
+                          RelationKind kind, const char *state);
+/* After the user's own SQL, which may have changed anything: lists schemas afresh. */
+void connections_forget(Connections *connections);

@@ -1,0 +1,16 @@
+/* Edits to the text of a query. */
+#pragma once
+
+#include "base/mapped_text.h"
+
+typedef struct {
+    const char *name; /* as SQL: quoted if it has to be */
+    const MappedText *body;
+} SqlCte;
+
+/* A copy of `query` without a closing semicolon or comment, so that it can stand in brackets. A
+ * second statement is an error. `backslash_escapes` says how the engine reads strings. */
+MappedText *sql_single_query(const MappedText *query, bool backslash_escapes, Diagnostics *diags);
+
+/* A copy of `query` with `ctes` defined first, also when it has a WITH of its own. */
+MappedText *sql_prepend_ctes(const MappedText *query, const SqlCte *ctes, size_t count);

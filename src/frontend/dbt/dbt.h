@@ -1,0 +1,132 @@
+/* A dbt project as its files describe it: what the loader builds and templates read.
+ *
+ * All free-form data (config, vars, the target, properties) is Yaml, whether it came from a file or
+ * from a template, so it is immutable, keeps its position and may be shared between threads. */
+#pragma once
+
+#include "base/yaml.h"
+#include "project/compile.h"
+
+#define DBT_VERSION "1.11.7" /* the release whose behaviour is followed */
+
+typedef struct DbtContext DbtContext; /* the template machinery: see context/ */
+
+/* The root project, or a package that it has installed. */
+typedef struct {
+    const char *name;
+    const char *folder;     /* before each of its paths: "", or "dbt_packages/name/" */
+    const Yaml *file;       /* dbt_project.yml, rendered except for hooks and vars */
+    GPtrArray *macro_files; /* of Source: macro-paths, then the generic folder of test-paths */
+} DbtPackage;
+
+typedef enum {
+    DBT_MODEL,
+    DBT_SEED,
+    DBT_SNAPSHOT,
+    DBT_TEST,
+    DBT_UNIT_TEST,
+    DBT_SOURCE,
+    DBT_OPERATION, /* a hook of the run, or SQL from the command line */
+} DbtKind;
+
+/* One call of ref() or source(). */
+typedef struct {
+    const char *source;  /* the first argument of source(); NULL for ref() */
+    const char *package; /* or NULL */
+    const char *name;
+    const char *version; /* or NULL */
+    Span span;
+} DbtRef;
+
+/* What a template did while it was rendered with `execute` false. Lists may be NULL when empty. */
+typedef struct {
+    GPtrArray *refs;    /* of DbtRef, in order */
+    GPtrArray *configs; /* of Yaml: a map for each call of config(), placed at the call */
+    GPtrArray *macros;  /* the unique_id of each macro that it called, without repeats */
+} DbtCalls;
+
+/* A use of a generic test: a call of the macro [package.]test_<name>. */
+typedef struct {
+    const char *name;
+    const char *package; /* or NULL */
+    /* A map, as written, with `model` and `column_name`. Each string in it is a template, or a bare
+     * call such as ref('a'), and is rendered to a native value before the macro is called. */
+    const Yaml *arguments;
+    const char *column_name; /* that it is declared on, or NULL */
+    struct DbtNode *subject;
+} DbtGenericTest;
+
+/* Anything that has a unique_id and may hold a template. Node.frontend and Hook.frontend point to
+ * one. */
+typedef struct DbtNode {
+    DbtKind kind;
+    const char *id, *name;
+    const DbtPackage *package;
+    const char *path;          /* of its file, from the project's root */
+    const char *relative_path; /* the same from its model-paths entry, or the like */
+    GPtrArray *fqn;
+    Span span;              /* where it is defined */
+    Span body;              /* its template; NO_SPAN for seeds, sources and generic tests */
+    const Yaml *properties; /* its entry in a properties file, rendered; or NULL */
+    /* A map of all its config, without defaults. Keys have no "+"; hooks are lists of maps under
+     * "pre-hook" and "post-hook". During the first rendering it lacks the node's own config(). */
+    const Yaml *config;
+    Relation relation; /* `this`. Provisional during the first rendering. */
+    /* Parts of the relation that print without quotes: a source's `quoting`, or the project's. */
+    bool bare_database, bare_schema, bare_identifier;
+    const char *external_location; /* a source that prints as this SQL instead, or NULL */
+    const char *source_name;       /* of a source */
+    const Yaml *source_properties; /* the entry that holds a source's tables */
+    const char *version;           /* of a versioned model, or NULL */
+    const char *latest_version;
+    const DbtGenericTest *generic; /* or NULL */
+    /* Of a unit test: a map that may have `macros`, `vars` and `env_vars`; or NULL. */
+    const Yaml *overrides;
+    DbtCalls calls;
+    Diagnostics diags; /* found on a worker thread, and reported in the order of the nodes */
+    Node *node;        /* in the graph; NULL if it is disabled, an operation, or not yet linked */
+} DbtNode;
+
+/* Project.frontend_data. */
+typedef struct {
+    Project *project;
+    DbtContext *context;
+    GPtrArray *packages;  /* of DbtPackage; the root project is first */
+    const Yaml *cli_vars; /* --vars, or NULL */
+    const Yaml *target;   /* the map that templates see as `target`; it holds no secret */
+    const char *adapter;  /* "duckdb", "postgres" or "spark" */
+    const char *invocation_id;
+    int64_t started;  /* microseconds since 1970 */
+    GPtrArray *nodes; /* of DbtNode, disabled ones too */
+
+    GHashTable *refables; /* name -> a list of the models, seeds and snapshots of that name */
+    GHashTable *sources;  /* table name -> a list of the sources of that name */
+    GHashTable *docs;     /* name -> a list of DbtDoc */
+} DbtProject;
+
+static inline DbtProject *dbt_of(const Project *project) {
+    return project->frontend_data;
+}
+static inline const DbtPackage *dbt_root(const DbtProject *dbt) {
+    return dbt->packages->pdata[0];
+}
+
+/* "model", "seed", "test" ... as in `resource_type`. */
+const char *dbt_kind_name(DbtKind kind);
+
+/* What var(name) gives in a node of `package`, unrendered; NULL if it is not defined. A var that is
+ * defined as null gives a YAML_NULL. A NULL package sees only --vars. */
+const Yaml *dbt_var(const DbtProject *dbt, const DbtPackage *package, const char *name);
+
+/* The enabled node that `ref` means in a node of `package`, or NULL with an error. */
+const DbtNode *dbt_resolve(const DbtProject *dbt, const DbtPackage *package, const DbtRef *ref,
+                           Diagnostics *diags);
+
+/* The text of a docs block as seen from `from`, or NULL. `package` may be NULL. */
+const char *dbt_doc(const DbtProject *dbt, const DbtPackage *from, const char *package,
+                    const char *name);
+
+/* The node's entry in the manifest, which templates see as `model` and in `graph`. */
+const Yaml *dbt_describe(const DbtProject *dbt, Arena *arena, const DbtNode *node);
+/* The value of a config key, else dbt's default for that kind of node, else NULL. */
+const Yaml *dbt_config(const DbtProject *dbt, const DbtNode *node, const char *key);

@@ -75,6 +75,7 @@ struct Node {
     const char *description, *owner;
     GPtrArray *tags;
     GPtrArray *columns; /* of ColumnInfo */
+    bool columns_open;  /* a source's table may have more columns than are declared */
 
     Materialization materialization;
     FullRefresh full_refresh;

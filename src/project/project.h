@@ -42,6 +42,11 @@ typedef struct {
     MappedText *(*compile_hook)(Compilation *compilation, const Hook *hook);
     /* A node for SQL from the command line, with its references. It is not part of the graph. */
     Node *(*parse_query)(Project *project, const Source *sql, Diagnostics *diags);
+    /* The nodes that `text` gives as the SQL file at its path, for an editor. They are loose, live
+     * in `arena` and have the ids that the graph would give them. NULL if the file cannot be read
+     * without the rest of the project. */
+    GPtrArray *(*parse_file)(const Project *project, Arena *arena, const Source *text,
+                             Diagnostics *diags);
     /* Optional: marks, by node index, what a selector method that the core lacks matches. */
     bool (*select)(const Project *project, const char *method, const char *value, bool *matches,
                    Diagnostics *diags);

@@ -30,6 +30,8 @@ char *arena_take(Arena *arena, char *text);
 /* Containers that die with the arena. They own neither their keys nor their elements. */
 GPtrArray *arena_list(Arena *arena);
 GHashTable *arena_string_map(Arena *arena);
+/* Adds to a list, making it first if it is NULL. */
+void arena_append(Arena *arena, GPtrArray **list, const void *item);
 
 /* Bytes handed out so far, for callers that enforce a limit. */
 size_t arena_size(const Arena *arena);

@@ -3,7 +3,7 @@
 
 #include "base/source.h"
 
-/* Paths are relative to src/. Sorted by path, and ended by an entry whose path is NULL. */
+/* Paths are relative to src/. Ended by an entry whose path is NULL. */
 extern const Source embedded_files[];
 
 /* The file must exist. */

@@ -5,14 +5,18 @@
 
 typedef struct Secrets Secrets;
 
-/* Starts with the environment's values for names that hold SECRET, PASSWORD or TOKEN. */
+/* Starts with the environment's values for names that hold SECRET, PASSWORD or TOKEN, bar those
+ * too short to tell from ordinary words, such as MAX_TOKENS=100. */
 Secrets *secrets_new(void);
 void secrets_free(Secrets *secrets);
 
 /* Accepts NULL and the empty string. */
 void secrets_add(Secrets *secrets, const char *value);
+/* Adds the value of a variable that the project reads, if its name marks it as a secret. */
+void secrets_add_variable(Secrets *secrets, const char *name, const char *value);
 /* Adds the password, token and the like that a connection URL or string holds. */
 void secrets_add_url(Secrets *secrets, const char *url);
 
-/* Replaces every secret in `text`, also as JSON, SQL or a URL would escape it, with stars. */
+/* Replaces every secret in `text`, also as JSON, SQL or a URL would escape it, with stars.
+ * A short one is replaced only where it stands as a whole word. */
 void secrets_mask(Secrets *secrets, GString *text);

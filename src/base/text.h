@@ -8,6 +8,8 @@ const char *text_nearest(const char *name, const GPtrArray *candidates);
 /* Joins a list of strings. The caller frees the result. */
 char *text_join(const GPtrArray *list, const char *separator);
 bool text_list_has(const GPtrArray *list, const char *text);
+/* A list of the strings in an array that ends in NULL. The caller frees the list. */
+GPtrArray *text_list_of(const char *const *strings);
 /* Orders the strings of a GPtrArray, for g_ptr_array_sort. */
 int text_compare_indirect(const void *left, const void *right);
 

@@ -11,6 +11,7 @@ typedef struct {
     char *root;          /* absolute */
     GHashTable *unsaved; /* path -> an editor's text, read in place of the file's; owns both */
     Secrets *secrets;
+    char *granted; /* a folder outside the root that the user named for output, or NULL */
 } Workspace;
 
 Workspace *workspace_new(const char *root);
@@ -31,7 +32,7 @@ Source *workspace_read(const Workspace *workspace, Arena *arena, const char *pat
 GPtrArray *workspace_list(const Workspace *workspace, Arena *arena, const char *folder,
                           Diagnostics *diags);
 
-/* Fails unless `path`, with its links resolved, lies below the root. */
+/* Fails unless `path`, with its links resolved, lies below the root or in the granted folder. */
 bool workspace_check_inside(const Workspace *workspace, const char *path, Diagnostics *diags);
 
 /* Writes a file atomically, with secrets masked, making its folders. It must lie inside the root.

@@ -39,3 +39,6 @@ const char *dialect_fit_name(const Dialect *dialect, Arena *arena, const char *n
 
 void dialect_append_identifier(const Dialect *dialect, GString *out, const char *name);
 void dialect_append_string(const Dialect *dialect, GString *out, const char *text, size_t length);
+
+/* Text that is equal for two relations exactly when the engine takes them for the same. */
+const char *dialect_relation_key(const Dialect *dialect, Arena *arena, Relation relation);

@@ -1,0 +1,119 @@
+#include "base/column.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* The first name of each kind is the one that is printed. */
+static const struct {
+    const char *name;
+    TypeKind kind;
+} TYPE_NAMES[] = {
+    {"UNKNOWN", TYPE_UNKNOWN},
+    {"BOOLEAN", TYPE_BOOLEAN},
+    {"BOOL", TYPE_BOOLEAN},
+    {"SMALLINT", TYPE_SMALLINT},
+    {"INT2", TYPE_SMALLINT},
+    {"INTEGER", TYPE_INTEGER},
+    {"INT", TYPE_INTEGER},
+    {"INT4", TYPE_INTEGER},
+    {"BIGINT", TYPE_BIGINT},
+    {"INT8", TYPE_BIGINT},
+    {"FLOAT", TYPE_FLOAT},
+    {"REAL", TYPE_FLOAT},
+    {"FLOAT4", TYPE_FLOAT},
+    {"DOUBLE", TYPE_DOUBLE},
+    {"DOUBLE PRECISION", TYPE_DOUBLE},
+    {"FLOAT8", TYPE_DOUBLE},
+    {"DATE", TYPE_DATE},
+    {"TIMESTAMP", TYPE_TIMESTAMP},
+    {"DATETIME", TYPE_TIMESTAMP},
+    {"TIMESTAMP_NTZ", TYPE_TIMESTAMP},
+    {"TIMESTAMP WITHOUT TIME ZONE", TYPE_TIMESTAMP},
+    {"TIMESTAMP WITH TIME ZONE", TYPE_TIMESTAMPTZ},
+    {"TIMESTAMPTZ", TYPE_TIMESTAMPTZ},
+    {"VARCHAR", TYPE_VARCHAR},
+    {"TEXT", TYPE_VARCHAR},
+    {"STRING", TYPE_VARCHAR},
+    {"CHARACTER VARYING", TYPE_VARCHAR},
+    {"BLOB", TYPE_BLOB},
+    {"BYTEA", TYPE_BLOB},
+    {"BINARY", TYPE_BLOB},
+    {"OTHER", TYPE_OTHER},
+};
+
+/* Reads a number of digits, and the spaces around it. -1 if there is none. */
+static int read_digit_count(const char **at) {
+    char *end;
+    guint64 count = g_ascii_strtoull(*at, &end, 10);
+    bool found = end != *at && count <= DECIMAL_DIGIT_LIMIT;
+    *at = end + strspn(end, " ");
+    return found ? (int)count : -1;
+}
+
+/* "(p)" or "(p,s)". A bare DECIMAL is left to the engine, since each has its own idea of it. */
+static ColumnType parse_decimal(const char *at) {
+    at += strspn(at, " ");
+    int precision = *at++ == '(' ? read_digit_count(&at) : -1, scale = 0;
+    if (precision > 0 && *at == ',') {
+        at++;
+        scale = read_digit_count(&at);
+    }
+    if (precision < 1 || scale < 0 || scale > precision || strcmp(at, ")") != 0)
+        return (ColumnType){.kind = TYPE_OTHER};
+    return (ColumnType){TYPE_DECIMAL, (uint8_t)precision, (uint8_t)scale};
+}
+
+ColumnType column_type_parse(const char *name) {
+    g_autofree char *upper = g_strstrip(g_ascii_strup(name, -1));
+    if (g_str_has_prefix(upper, "DECIMAL") || g_str_has_prefix(upper, "NUMERIC"))
+        return parse_decimal(upper + strlen("DECIMAL"));
+    for (size_t i = 0; i < G_N_ELEMENTS(TYPE_NAMES); i++)
+        if (strcmp(upper, TYPE_NAMES[i].name) == 0)
+            return (ColumnType){.kind = TYPE_NAMES[i].kind};
+    return (ColumnType){.kind = TYPE_OTHER};
+}
+
+TypeName column_type_name(ColumnType type) {
+    TypeName name;
+    if (type.kind == TYPE_DECIMAL) {
+        snprintf(name.text, sizeof name.text, "DECIMAL(%d,%d)", type.precision, type.scale);
+        return name;
+    }
+    size_t i = 0;
+    while (TYPE_NAMES[i].kind != type.kind)
+        i++;
+    g_strlcpy(name.text, TYPE_NAMES[i].name, sizeof name.text);
+    return name;
+}
+
+const char *column_type_text(Arena *arena, const Column *column) {
+    return column->engine_type ? column->engine_type
+                               : arena_strdup(arena, column_type_name(column->type).text);
+}
+
+bool column_type_is_numeric(ColumnType type) {
+    return type.kind >= TYPE_SMALLINT && type.kind <= TYPE_DOUBLE;
+}
+
+Columns columns_copy(Arena *arena, Columns columns) {
+    Columns copy = {arena_array(arena, Column, columns.count), columns.count};
+    for (unsigned i = 0; i < columns.count; i++) {
+        copy.items[i] = columns.items[i];
+        copy.items[i].name = arena_strdup(arena, columns.items[i].name);
+        copy.items[i].engine_type = arena_strdup(arena, columns.items[i].engine_type);
+    }
+    return copy;
+}
+
+int columns_find(Columns columns, const char *name) {
+    int found = -1;
+    for (unsigned i = 0; i < columns.count; i++) {
+        if (g_ascii_strcasecmp(columns.items[i].name, name) != 0)
+            continue;
+        /* PostgreSQL can hold both "a" and "A". */
+        if (strcmp(columns.items[i].name, name) == 0)
+            return (int)i;
+        found = found < 0 ? (int)i : found;
+    }
+    return found;
+}

@@ -1,0 +1,121 @@
+#include "base/diagnostic.h"
+
+#include "base/text.h"
+
+/* The text that a function's `format` and the arguments after it make. */
+#define FORMATTED(format)                                                                          \
+    __extension__({                                                                                \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        char *formatted = g_strdup_vprintf(format, arguments);                                     \
+        va_end(arguments);                                                                         \
+        formatted;                                                                                 \
+    })
+
+static void diagnostic_free(void *pointer) {
+    Diagnostic *diagnostic = pointer;
+    location_clear(&diagnostic->location);
+    g_free(diagnostic->message);
+    g_free(diagnostic->hint);
+    g_clear_pointer(&diagnostic->related, g_ptr_array_unref);
+    g_free(diagnostic);
+}
+
+static Diagnostic *diagnostic_new(Severity severity, Location location, char *message) {
+    Diagnostic *diagnostic = g_new(Diagnostic, 1);
+    *diagnostic = (Diagnostic){severity, location, message, .sql_offset = -1};
+    return diagnostic;
+}
+
+static void append(GPtrArray **list, Diagnostic *diagnostic) {
+    if (!*list)
+        *list = g_ptr_array_new_with_free_func(diagnostic_free);
+    g_ptr_array_add(*list, diagnostic);
+}
+
+static Diagnostic *diagnostic_copy(const Diagnostic *from) {
+    Diagnostic *copy =
+        diagnostic_new(from->severity, location_copy(&from->location), g_strdup(from->message));
+    copy->hint = g_strdup(from->hint);
+    copy->sql_offset = from->sql_offset;
+    LIST_EACH (Diagnostic, related, from->related)
+        append(&copy->related, diagnostic_copy(related));
+    return copy;
+}
+
+static Diagnostic *add(Diagnostics *diags, Diagnostic *diagnostic) {
+    if (!diags) {
+        diagnostic_free(diagnostic);
+        return NULL;
+    }
+    append(&diags->items, diagnostic);
+    diags->errors += diagnostic->severity == SEVERITY_ERROR;
+    diags->warnings += diagnostic->severity == SEVERITY_WARNING;
+    return diagnostic;
+}
+
+void diagnostics_clear(Diagnostics *diags) {
+    if (diags) {
+        g_clear_pointer(&diags->items, g_ptr_array_unref);
+        *diags = (Diagnostics){0};
+    }
+}
+
+Diagnostic *diag_error(Diagnostics *diags, Span span, const char *format, ...) {
+    return add(diags, diagnostic_new(SEVERITY_ERROR, location_of_span(span), FORMATTED(format)));
+}
+
+Diagnostic *diag_warning(Diagnostics *diags, Span span, const char *format, ...) {
+    return add(diags, diagnostic_new(SEVERITY_WARNING, location_of_span(span), FORMATTED(format)));
+}
+
+Diagnostic *diag_at(Diagnostics *diags, Severity severity, Location location, const char *format,
+                    ...) {
+    return add(diags, diagnostic_new(severity, location, FORMATTED(format)));
+}
+
+bool diag_fail(Diagnostics *diags, Span span, const char *format, ...) {
+    add(diags, diagnostic_new(SEVERITY_ERROR, location_of_span(span), FORMATTED(format)));
+    return false;
+}
+
+void diag_hint(Diagnostic *diagnostic, const char *format, ...) {
+    if (diagnostic) {
+        char *hint = FORMATTED(format);
+        g_free(diagnostic->hint);
+        diagnostic->hint = hint;
+    }
+}
+
+void diag_suggest(Diagnostic *diagnostic, const char *name, const GPtrArray *candidates) {
+    const char *nearest = diagnostic ? text_nearest(name, candidates) : NULL;
+    if (nearest)
+        diag_hint(diagnostic, "did you mean \"%s\"?", nearest);
+}
+
+void diag_relate(Diagnostic *diagnostic, Span span, const char *format, ...) {
+    if (diagnostic)
+        append(&diagnostic->related,
+               diagnostic_new(SEVERITY_NOTE, location_of_span(span), FORMATTED(format)));
+}
+
+void diagnostics_copy(Diagnostics *to, const Diagnostics *from) {
+    LIST_EACH (Diagnostic, diagnostic, from ? from->items : NULL)
+        add(to, diagnostic_copy(diagnostic));
+}
+
+void diagnostics_move(Diagnostics *to, Diagnostics *from) {
+    if (!from || !from->items)
+        return;
+    g_ptr_array_set_free_func(from->items, NULL);
+    LIST_EACH (Diagnostic, diagnostic, from->items)
+        add(to, diagnostic);
+    diagnostics_clear(from);
+}
+
+Diagnostic *diagnostics_first_error(const Diagnostics *diags) {
+    LIST_EACH (Diagnostic, diagnostic, diags ? diags->items : NULL)
+        if (diagnostic->severity == SEVERITY_ERROR)
+            return diagnostic;
+    return NULL;
+}

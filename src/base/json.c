@@ -1,0 +1,45 @@
+#include "base/json.h"
+
+json_t *json_text(const char *text) {
+    if (!text)
+        return json_null();
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string_nocheck(valid);
+}
+
+json_t *json_text_list(const GPtrArray *list) {
+    json_t *array = json_array();
+    LIST_EACH (const char, text, list)
+        json_array_append_new(array, json_text(text));
+    return array;
+}
+
+const char *json_get_text(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+static int append_piece(const char *piece, size_t length, void *out) {
+    g_string_append_len(out, piece, (gssize)length);
+    return 0;
+}
+
+void json_append(GString *out, const json_t *value, size_t flags) {
+    json_dump_callback(value, append_piece, out, flags | JSON_ENCODE_ANY);
+}
+
+json_t *json_state_read(const Workspace *workspace, const char *path, int version) {
+    g_autoptr(Arena) arena = arena_new();
+    const Source *source = workspace_read(workspace, arena, path, NULL);
+    g_autoptr(json_t) state = source ? json_loadb(source->text, source->length, 0, NULL) : NULL;
+    if (json_integer_value(json_object_get(state, "version")) == version)
+        return g_steal_pointer(&state);
+    return json_pack("{si}", "version", version);
+}
+
+bool json_file_write(const Workspace *workspace, const char *path, const json_t *value,
+                     Diagnostics *diags) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    json_append(text, value, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+    g_string_append_c(text, '\n');
+    return workspace_write(workspace, path, text->str, (gssize)text->len, diags);
+}

@@ -1,0 +1,106 @@
+/* Changing a project's folder, and nothing outside it. */
+#include "base/workspace.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* `path` with the links resolved in as much of it as exists. */
+static char *resolve(const char *path) {
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved))
+        return g_strdup(resolved);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real_folder = resolve(folder);
+    return g_build_filename(real_folder, strrchr(path, '/'), NULL);
+}
+
+static bool lies_below(const char *real_path, const char *folder) {
+    g_autofree char *real_folder = resolve(folder);
+    size_t length = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
+    return strncmp(real_path, real_folder, length) == 0 && real_path[length] == '/' &&
+           real_path[length + 1];
+}
+
+bool workspace_check_inside(const Workspace *workspace, const char *path, Diagnostics *diags) {
+    g_autofree char *absolute = workspace_path(workspace, path);
+    g_autofree char *real = resolve(absolute);
+    if (lies_below(real, workspace->root) ||
+        (workspace->granted && lies_below(real, workspace->granted)))
+        return true;
+    return diag_fail(diags, NO_SPAN,
+                     "\"%s\" is not inside the project, so smelt will not change it", path);
+}
+
+static bool write_all(int file, const GString *text) {
+    for (size_t done = 0; done < text->len;) {
+        ssize_t written = write(file, text->str + done, text->len - done);
+        if (written < 0)
+            return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
+static int create_beside(const char *path, char **temporary) {
+    g_free(*temporary);
+    *temporary = g_strconcat(path, ".XXXXXX", NULL);
+    return g_mkstemp_full(*temporary, O_WRONLY | O_CLOEXEC, 0666);
+}
+
+/* Not g_file_set_contents: its fsync costs more than compiling a model, and these files can all be
+ * made again. Sets errno on failure. */
+static bool replace_file(const char *path, const GString *text) {
+    g_autofree char *temporary = NULL;
+    int file = create_beside(path, &temporary);
+    if (file < 0 && errno == ENOENT) {
+        g_autofree char *folder = g_path_get_dirname(path);
+        if (g_mkdir_with_parents(folder, 0777) == 0)
+            file = create_beside(path, &temporary);
+    }
+    if (file < 0)
+        return false;
+    bool written = write_all(file, text);
+    if (close(file) == 0 && written && rename(temporary, path) == 0)
+        return true;
+    int error = errno;
+    unlink(temporary);
+    errno = error;
+    return false;
+}
+
+/* Replacing a file makes some file systems flush it, which is far slower than comparing. */
+static bool already_holds(const Workspace *workspace, const char *path, const GString *text) {
+    g_autoptr(Arena) arena = arena_new();
+    const Source *old =
+        access(path, F_OK) == 0 ? workspace_read(workspace, arena, path, NULL) : NULL;
+    return old && old->length == text->len && memcmp(old->text, text->str, text->len) == 0;
+}
+
+bool workspace_write(const Workspace *workspace, const char *path, const char *text, gssize length,
+                     Diagnostics *diags) {
+    if (!workspace_check_inside(workspace, path, diags))
+        return false;
+    g_autofree char *absolute = workspace_path(workspace, path);
+    g_autoptr(GString) masked = g_string_new_len(text, length);
+    secrets_mask(workspace->secrets, masked);
+    return already_holds(workspace, absolute, masked) || replace_file(absolute, masked) ||
+           diag_fail(diags, NO_SPAN, "cannot write \"%s\": %s", path, g_strerror(errno));
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED) {
+    return remove(path);
+}
+
+bool workspace_remove(const Workspace *workspace, const char *path, Diagnostics *diags) {
+    if (!workspace_check_inside(workspace, path, diags))
+        return false;
+    g_autofree char *absolute = workspace_path(workspace, path);
+    return nftw(absolute, remove_entry, 32, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
+           diag_fail(diags, NO_SPAN, "cannot remove \"%s\": %s", path, g_strerror(errno));
+}

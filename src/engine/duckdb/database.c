@@ -1,0 +1,201 @@
+/* Opens and closes databases and connections. */
+#include "base/text.h"
+#include "engine/duckdb/duck.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#define IN_MEMORY ":memory:"
+
+static const Setting SANDBOX_OPTIONS[] = {
+    {"threads", "1"},
+    {"temp_directory", ""},
+    {"autoinstall_known_extensions", "false"},
+    {"autoload_known_extensions", "false"},
+    {"enable_external_access", "false"},
+    {"lock_configuration", "true"},
+};
+
+static bool set_option(duckdb_config config, const Setting *option, const Target *target,
+                       Diagnostics *diags) {
+    return duckdb_set_config(config, option->key, option->value) == DuckDBSuccess ||
+           diag_fail(diags, target->span, "DuckDB's option \"%s\" cannot be \"%s\"", option->key,
+                     option->value);
+}
+
+static bool configure(duckdb_config config, const DuckEngine *engine, bool has_file,
+                      Diagnostics *diags) {
+    const Target *target = engine->base.target;
+    duckdb_set_config(config, "errors_as_json", "true");
+    if (engine->access == ACCESS_SANDBOX) {
+        for (size_t i = 0; i < G_N_ELEMENTS(SANDBOX_OPTIONS); i++)
+            if (!set_option(config, &SANDBOX_OPTIONS[i], target, diags))
+                return false;
+        return true;
+    }
+    LIST_EACH (const Setting, option, target->options) {
+        if (!set_option(config, option, target, diags))
+            return false;
+    }
+    if (!has_file || engine->access == ACCESS_READ)
+        duckdb_set_config(config, "access_mode", has_file ? "read_only" : "read_write");
+    return true;
+}
+
+static bool open_failed(const char *path, const char *error, Diagnostics *diags) {
+    if (!strstr(error, "Could not set lock on file"))
+        return duck_fail(diags, error, NULL);
+    g_autoptr(GRegex) pattern = g_regex_new("held in (.*\\(PID \\d+\\))", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *holder =
+        g_regex_match(pattern, error, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    Diagnostic *diagnostic = diag_error(diags, NO_SPAN, "the database \"%s\" is in use by %s", path,
+                                        holder ? holder : "another program");
+    diag_hint(diagnostic, "DuckDB locks its file: close that program or let it finish");
+    return false;
+}
+
+static bool make_folder(const char *path, Diagnostics *diags) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    return g_mkdir_with_parents(folder, 0777) == 0 ||
+           diag_fail(diags, NO_SPAN, "cannot create \"%s\": %s", folder, g_strerror(errno));
+}
+
+/* The file to open, or NULL for a database in memory. */
+static const char *file_to_open(const Target *target, EngineAccess access) {
+    if (access > ACCESS_READ || strcmp(target->location, IN_MEMORY) == 0)
+        return NULL;
+    bool missing = access == ACCESS_READ && !g_file_test(target->location, G_FILE_TEST_EXISTS);
+    return missing ? NULL : target->location;
+}
+
+static bool open_database(DuckEngine *engine, const char *path, Diagnostics *diags) {
+    g_auto(duckdb_config) config = NULL;
+    duckdb_create_config(&config);
+    if (!configure(config, engine, path != NULL, diags) || (path && !make_folder(path, diags)))
+        return false;
+    char *error = NULL;
+    bool ok = duckdb_open_ext(path, &engine->database, config, &error) == DuckDBSuccess ||
+              open_failed(path, error, diags);
+    duckdb_free(error);
+    return ok;
+}
+
+static bool connect_to(DuckEngine *engine, duckdb_connection *out, Diagnostics *diags) {
+    return duckdb_connect(engine->database, out) == DuckDBSuccess ||
+           diag_fail(diags, NO_SPAN, "cannot connect to DuckDB");
+}
+
+static const char *catalog_name(const DuckEngine *engine, Arena *arena) {
+    return dialect_identifier(&DIALECT_DUCKDB, arena, engine->base.target->catalog);
+}
+
+static bool run_setup(DuckEngine *engine, duckdb_connection connection, Diagnostics *diags) {
+    g_autoptr(Arena) arena = arena_new();
+    if (engine->stands_in &&
+        !duck_run(connection,
+                  arena_printf(arena, "ATTACH ':memory:' AS %s", catalog_name(engine, arena)), NULL,
+                  diags))
+        return false;
+    if (engine->access == ACCESS_SANDBOX)
+        return true;
+    LIST_EACH (const char, statement, engine->base.target->setup) {
+        /* File locks belong to the process, so they would not keep a scratch database from
+         * writing to a file that the real one has attached too. */
+        if (engine->access == ACCESS_SCRATCH && g_ascii_strncasecmp(statement, "ATTACH", 6) == 0)
+            continue;
+        if (!duck_run(connection, statement, NULL, diags))
+            return false;
+    }
+    return true;
+}
+
+Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags) {
+    const char *path = file_to_open(target, access);
+    DuckEngine *engine = g_new0(DuckEngine, 1);
+    engine->base.target = target;
+    engine->access = access;
+    engine->stands_in = !path && target->catalog && strcmp(target->catalog, "memory") != 0;
+    duckdb_connection connection = NULL;
+    bool ok = open_database(engine, path, diags) && connect_to(engine, &connection, diags) &&
+              run_setup(engine, connection, diags);
+    duckdb_disconnect(&connection);
+    if (ok)
+        return &engine->base;
+    duck_close(&engine->base, NULL);
+    return NULL;
+}
+
+/* Each commit was durable. If the closing checkpoint fails, the log stays for the next opening. */
+bool duck_close(Engine *engine, G_GNUC_UNUSED Diagnostics *diags) {
+    duckdb_close(&((DuckEngine *)engine)->database);
+    g_free(engine);
+    return true;
+}
+
+static bool apply_settings(DuckSession *session, Diagnostics *diags) {
+    const DuckEngine *engine = duck_engine(&session->base);
+    g_autoptr(Arena) arena = arena_new();
+    if (engine->stands_in &&
+        !session_run(&session->base, diags, "USE %s", catalog_name(engine, arena)))
+        return false;
+    if (engine->access == ACCESS_SANDBOX)
+        return true;
+    LIST_EACH (const Setting, setting, engine->base.target->settings) {
+        if (!session_run(&session->base, diags, "SET %s = %s",
+                         dialect_identifier(&DIALECT_DUCKDB, arena, setting->key),
+                         dialect_string(&DIALECT_DUCKDB, arena, setting->value)))
+            return false;
+    }
+    return true;
+}
+
+Session *duck_connect(Engine *engine, Diagnostics *diags) {
+    DuckSession *session = g_new0(DuckSession, 1);
+    session->base.engine = engine;
+    DuckEngine *duck = duck_engine(&session->base);
+    session->number = (unsigned)g_atomic_int_add(&duck->sessions, 1);
+    if (connect_to(duck, &session->connection, diags) && apply_settings(session, diags))
+        return &session->base;
+    duck_disconnect(&session->base);
+    return NULL;
+}
+
+duckdb_connection duck_aside(DuckSession *session, Diagnostics *diags) {
+    if (!session->aside)
+        connect_to(duck_engine(&session->base), &session->aside, diags);
+    return session->aside;
+}
+
+void duck_disconnect(Session *session) {
+    DuckSession *duck = duck_session(session);
+    duckdb_disconnect(&duck->connection);
+    duck_feed_free(duck);
+    duckdb_disconnect(&duck->aside);
+    g_free(duck);
+}
+
+void duck_interrupt(Session *session) {
+    duckdb_interrupt(duck_session(session)->connection);
+}
+
+/* A write leaves a log beside the file, or ends in a checkpoint, which the headers count. */
+char *duck_database_stamp(const Target *target) {
+    g_autofree char *log = g_strconcat(target->location, ".wal", NULL);
+    if (strcmp(target->location, IN_MEMORY) == 0 || g_file_test(log, G_FILE_TEST_EXISTS))
+        return NULL;
+    int file = open(target->location, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    char headers[3 * 4096];
+    struct stat info;
+    bool ok = fstat(file, &info) == 0 && read(file, headers, sizeof headers) == sizeof headers;
+    close(file);
+    if (!ok)
+        return NULL;
+    return g_strdup_printf("%ju %jd %jd.%09ld %s", (uintmax_t)info.st_ino, (intmax_t)info.st_size,
+                           (intmax_t)info.st_mtim.tv_sec, info.st_mtim.tv_nsec,
+                           text_hash(headers, sizeof headers).hex);
+}

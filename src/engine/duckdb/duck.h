@@ -1,0 +1,105 @@
+/* The parts of the DuckDB module. Functions without a contract implement EngineOps. */
+#pragma once
+
+#include "engine/engine.h"
+
+#include <duckdb.h>
+
+typedef struct {
+    Engine base;
+    duckdb_database database;
+    EngineAccess access;
+    bool stands_in; /* an empty database in memory goes by the name of the target's */
+    gint sessions;  /* atomic: how many there have been */
+} DuckEngine;
+
+typedef struct DuckFeed DuckFeed;
+typedef struct DuckPrinter DuckPrinter;
+
+typedef struct {
+    Session base;
+    duckdb_connection connection;
+    unsigned number; /* tells the sessions of an engine apart */
+    /* These three are made on first use. */
+    duckdb_connection aside; /* for our own statements that must stay out of the transaction */
+    DuckFeed *feed;
+    DuckPrinter *printer;
+} DuckSession;
+
+static inline DuckSession *duck_session(Session *session) {
+    return (DuckSession *)session;
+}
+static inline DuckEngine *duck_engine(const Session *session) {
+    return (DuckEngine *)session->engine;
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_config, duckdb_destroy_config)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_data_chunk, duckdb_destroy_data_chunk)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_extracted_statements, duckdb_destroy_extracted)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_logical_type, duckdb_destroy_logical_type)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_prepared_statement, duckdb_destroy_prepare)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_result, duckdb_destroy_result)
+
+/* database.c */
+Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags);
+bool duck_close(Engine *engine, Diagnostics *diags);
+Session *duck_connect(Engine *engine, Diagnostics *diags);
+void duck_disconnect(Session *session);
+void duck_interrupt(Session *session);
+char *duck_database_stamp(const Target *target);
+/* The session's second connection, or NULL with an error. */
+duckdb_connection duck_aside(DuckSession *session, Diagnostics *diags);
+
+/* error.c */
+/* Adds the error that DuckDB gave as `text`, and returns false. `sql` is the caller's statement,
+ * or NULL for one of our own. */
+bool duck_fail(Diagnostics *diags, const char *text, const char *sql);
+/* Runs a statement of our own. `out`, unless NULL, gets a result that the caller destroys. */
+bool duck_run(duckdb_connection connection, const char *sql, duckdb_result *out,
+              Diagnostics *diags);
+
+/* query.c */
+bool duck_execute(Session *session, const char *sql, int64_t *rows, Diagnostics *diags);
+bool duck_query(Session *session, const char *sql, RowSink *sink, Diagnostics *diags);
+bool duck_describe(Session *session, const char *select, Arena *arena, Columns *out,
+                   Diagnostics *diags);
+/* Runs all the statements of `sql` and starts streaming the last. The caller destroys `out`, which
+ * starts zeroed. */
+bool duck_start(DuckSession *session, const char *sql, duckdb_result *out, Diagnostics *diags);
+/* The next rows, or NULL at the end. The caller destroys them. */
+bool duck_fetch(duckdb_result *result, const char *sql, duckdb_data_chunk *out, Diagnostics *diags);
+
+/* printer.c */
+/* Sets the type and engine_type of each column from `types`. */
+bool duck_name_types(DuckSession *session, const duckdb_logical_type *types, Arena *arena,
+                     Columns columns, Diagnostics *diags);
+/* Makes the printer show times in the session's zone. No result may be streaming. */
+bool duck_share_time_zone(DuckSession *session, Diagnostics *diags);
+/* Gives the rows of `chunk` to `sink` as text. Clears `more` if the sink wants no more. */
+bool duck_print(DuckSession *session, const duckdb_logical_type *types, duckdb_data_chunk chunk,
+                RowSink *sink, bool *more, Diagnostics *diags);
+/* A value of a vector of text or bytes. It does not end in a NUL. */
+const char *duck_string(const void *values, idx_t row, size_t *length);
+
+/* read.c */
+BatchStream *duck_read(Session *session, const char *select, Diagnostics *diags);
+
+/* feed.c */
+/* Runs `statement`, followed by a query that yields `rows`. */
+bool duck_feed(DuckSession *session, const char *statement, BatchStream *rows, int64_t *count,
+               Diagnostics *diags);
+void duck_feed_free(DuckSession *session);
+
+/* catalog.c */
+GPtrArray *duck_list(Session *session, Relation schema, Arena *arena, Diagnostics *diags);
+bool duck_prepare(Session *session, Relation schema, bool stores_state, Diagnostics *diags);
+/* The rows of an embedded query, in which `wanted` is a table of one row with the catalog, schema
+ * and name of `relation`. */
+Rows *duck_catalog_rows(Session *session, Arena *arena, const char *file, Relation relation,
+                        Diagnostics *diags);
+
+/* replace.c */
+bool duck_replace(Session *session, const Replacement *replacement, int64_t *rows,
+                  Diagnostics *diags);
+bool duck_overwrite(Session *session, const Overwrite *overwrite, int64_t *rows,
+                    Diagnostics *diags);

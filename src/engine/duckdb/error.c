@@ -1,0 +1,64 @@
+/* Turns DuckDB's errors, which it is set to give as JSON, into diagnostics. */
+#include "base/json.h"
+#include "engine/duckdb/duck.h"
+
+/* The byte of `sql` that is at fault, or -1. The parser counts characters, and the rest bytes. */
+static long error_offset(const json_t *error, const char *sql) {
+    const char *position = json_get_text(error, "position");
+    if (!position || !sql)
+        return -1;
+    gint64 offset = g_ascii_strtoll(position, NULL, 10);
+    if (g_strcmp0(json_get_text(error, "error_subtype"), "SYNTAX_ERROR") == 0)
+        offset = g_utf8_offset_to_pointer(sql, CLAMP(offset, 0, g_utf8_strlen(sql, -1))) - sql;
+    return offset >= 0 && (size_t)offset <= strlen(sql) ? offset : -1;
+}
+
+/* Gives a sentence the form of ours: no capital, unless the word is all capitals, and no stop. */
+static char *restyle(char *sentence) {
+    g_strstrip(sentence);
+    size_t length = strlen(sentence);
+    if (length > 0 && strchr(".!", sentence[length - 1]))
+        sentence[length - 1] = '\0';
+    if (length > 1 && g_ascii_islower(sentence[1]))
+        sentence[0] = g_ascii_tolower(sentence[0]);
+    return sentence;
+}
+
+/* The first line break that is not inside a quoted value, or NULL. */
+static char *message_end(char *message) {
+    char quote = 0;
+    for (char *at = message; *at; at++) {
+        if (*at == '\n' && !quote)
+            return at;
+        if (*at == quote)
+            quote = 0;
+        else if (!quote && strchr("\"'", *at) && at > message && at[-1] == ' ')
+            quote = *at;
+    }
+    return strchr(message, '\n');
+}
+
+bool duck_fail(Diagnostics *diags, const char *text, const char *sql) {
+    if (!text)
+        text = "DuckDB failed and gave no reason";
+    g_autoptr(json_t) error = json_loads(text, JSON_ALLOW_NUL, NULL);
+    const char *said = json_get_text(error, "exception_message");
+    g_autofree char *message = g_strdup(said ? said : text);
+    char *advice = message_end(message);
+    if (advice)
+        *advice++ = '\0';
+    Diagnostic *diagnostic = diag_error(diags, NO_SPAN, "%s", restyle(message));
+    if (advice && *restyle(advice))
+        diag_hint(diagnostic, "%s", advice);
+    if (diagnostic)
+        diagnostic->sql_offset = error_offset(error, sql);
+    return false;
+}
+
+bool duck_run(duckdb_connection connection, const char *sql, duckdb_result *out,
+              Diagnostics *diags) {
+    g_auto(duckdb_result) unwanted = {0};
+    duckdb_result *result = out ? out : &unwanted;
+    return duckdb_query(connection, sql, result) == DuckDBSuccess ||
+           duck_fail(diags, duckdb_result_error(result), NULL);
+}

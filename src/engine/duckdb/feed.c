@@ -1,0 +1,98 @@
+/* Streams Arrow batches into DuckDB.
+ *
+ * duckdb_arrow_scan is the only way in from C that keeps the order of rows and uses every core. It
+ * makes a view that holds a pointer, which must never reach a file, so each session has one such
+ * view in a hidden database in memory. DuckDB asks for the schema whenever it binds the view, so
+ * that one view serves every load. It ignores a WHERE: read it whole. */
+#include "base/interrupt.h"
+#include "engine/duckdb/duck.h"
+
+#include <errno.h>
+
+/* The layout is fixed by the Arrow C Stream Interface. */
+typedef struct ArrowStream {
+    int (*get_schema)(struct ArrowStream *, ArrowSchema *out);
+    int (*get_next)(struct ArrowStream *, ArrowArray *out);
+    const char *(*get_last_error)(struct ArrowStream *);
+    void (*release)(struct ArrowStream *);
+    void *private_data;
+} ArrowStream;
+
+struct DuckFeed {
+    ArrowStream stream;
+    char catalog[32];
+    ArrowSchema schema; /* of the latest load; DuckDB only borrows it */
+    BatchStream *rows;  /* NULL between loads */
+    Diagnostics diags;  /* what `rows` has reported */
+};
+
+static int feed_schema(ArrowStream *stream, ArrowSchema *out) {
+    *out = ((DuckFeed *)stream->private_data)->schema;
+    return 0;
+}
+
+static int feed_next(ArrowStream *stream, ArrowArray *out) {
+    DuckFeed *feed = stream->private_data;
+    bool ok = feed->rows && !feed->diags.errors && interrupt_check(&feed->diags) &&
+              feed->rows->next(feed->rows, out, &feed->diags);
+    return ok ? 0 : EIO;
+}
+
+static const char *feed_error(G_GNUC_UNUSED ArrowStream *stream) {
+    return "there are no rows to read";
+}
+
+static bool make_view(DuckSession *session, DuckFeed *feed, Diagnostics *diags) {
+    g_snprintf(feed->catalog, sizeof feed->catalog, "_smelt_feed_%u", session->number);
+    g_autofree char *attach = g_strdup_printf(
+        "ATTACH IF NOT EXISTS ':memory:' AS %s (HIDDEN); USE %s", feed->catalog, feed->catalog);
+    return duck_aside(session, diags) && duck_run(session->aside, attach, NULL, diags) &&
+           (duckdb_arrow_scan(session->aside, "batches", (duckdb_arrow_stream)&feed->stream) ==
+                DuckDBSuccess ||
+            diag_fail(diags, NO_SPAN, "DuckDB refused a stream of rows"));
+}
+
+/* The session's feed, with the schema of `columns`. */
+static DuckFeed *session_feed(DuckSession *session, Columns columns, Diagnostics *diags) {
+    DuckFeed *feed = session->feed;
+    if (feed) {
+        feed->schema.release(&feed->schema);
+        batch_schema(columns, &feed->schema);
+        return feed;
+    }
+    feed = session->feed = g_new0(DuckFeed, 1);
+    feed->stream = (ArrowStream){feed_schema, feed_next, feed_error, NULL, feed};
+    batch_schema(columns, &feed->schema);
+    if (!make_view(session, feed, diags))
+        duck_feed_free(session);
+    return session->feed;
+}
+
+bool duck_feed(DuckSession *session, const char *statement, BatchStream *rows, int64_t *count,
+               Diagnostics *diags) {
+    DuckFeed *feed = session_feed(session, rows->columns, diags);
+    if (!feed)
+        return false;
+    g_autofree char *sql = g_strdup_printf("%s FROM %s.main.batches", statement, feed->catalog);
+    g_auto(Diagnostics) engine_diags = {0};
+    g_auto(duckdb_result) result = {0};
+    feed->rows = rows;
+    bool ok = duck_run(session->connection, sql, &result, &engine_diags);
+    feed->rows = NULL;
+    if (!feed->diags.errors)
+        diagnostics_move(diags, &engine_diags);
+    diagnostics_move(diags, &feed->diags);
+    if (ok && count)
+        *count = (int64_t)duckdb_rows_changed(&result);
+    return ok;
+}
+
+void duck_feed_free(DuckSession *session) {
+    g_autofree DuckFeed *feed = g_steal_pointer(&session->feed);
+    if (!feed)
+        return;
+    g_autofree char *detach = g_strdup_printf("USE system; DETACH %s", feed->catalog);
+    if (session->aside)
+        duck_run(session->aside, detach, NULL, NULL);
+    feed->schema.release(&feed->schema);
+}

@@ -38,6 +38,7 @@ static Diagnostic *diagnostic_copy(const Diagnostic *from) {
         diagnostic_new(from->severity, location_copy(&from->location), g_strdup(from->message));
     copy->hint = g_strdup(from->hint);
     copy->sql_offset = from->sql_offset;
+    copy->code = from->code;
     LIST_EACH (Diagnostic, related, from->related)
         append(&copy->related, diagnostic_copy(related));
     return copy;

@@ -15,6 +15,7 @@ typedef struct Diagnostic {
     char *message;
     char *hint;         /* or NULL */
     long sql_offset;    /* an engine's error: a byte of the SQL it was given, or -1 */
+    const char *code;   /* an engine's error: its class, such as "Binder", interned; or NULL */
     GPtrArray *related; /* of Diagnostic: other places that explain this one; or NULL */
 } Diagnostic;
 

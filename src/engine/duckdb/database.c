@@ -65,7 +65,7 @@ static bool make_folder(const char *path, Diagnostics *diags) {
 
 /* The file to open, or NULL for a database in memory. */
 static const char *file_to_open(const Target *target, EngineAccess access) {
-    if (access > ACCESS_READ || strcmp(target->location, IN_MEMORY) == 0)
+    if (access > ACCESS_READ || g_str_has_prefix(target->location, IN_MEMORY))
         return NULL;
     bool missing = access == ACCESS_READ && !g_file_test(target->location, G_FILE_TEST_EXISTS);
     return missing ? NULL : target->location;
@@ -115,7 +115,7 @@ static bool run_setup(DuckEngine *engine, duckdb_connection connection, Diagnost
 Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags) {
     const char *path = file_to_open(target, access);
     DuckEngine *engine = g_new0(DuckEngine, 1);
-    engine->base.target = target;
+    engine->base = (Engine){&smelt_engine, target};
     engine->access = access;
     engine->stands_in = !path && target->catalog && strcmp(target->catalog, "memory") != 0;
     duckdb_connection connection = NULL;
@@ -184,7 +184,7 @@ void duck_interrupt(Session *session) {
 /* A write leaves a log beside the file, or ends in a checkpoint, which the headers count. */
 char *duck_database_stamp(const Target *target) {
     g_autofree char *log = g_strconcat(target->location, ".wal", NULL);
-    if (strcmp(target->location, IN_MEMORY) == 0 || g_file_test(log, G_FILE_TEST_EXISTS))
+    if (g_str_has_prefix(target->location, IN_MEMORY) || g_file_test(log, G_FILE_TEST_EXISTS))
         return NULL;
     int file = open(target->location, O_RDONLY | O_CLOEXEC);
     if (file < 0)

@@ -40,6 +40,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_logical_type, duckdb_destroy_logical_typ
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_prepared_statement, duckdb_destroy_prepare)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_result, duckdb_destroy_result)
 
+extern const EngineOps smelt_engine;
+
 /* database.c */
 Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags);
 bool duck_close(Engine *engine, Diagnostics *diags);
@@ -63,6 +65,8 @@ bool duck_execute(Session *session, const char *sql, int64_t *rows, Diagnostics 
 bool duck_query(Session *session, const char *sql, RowSink *sink, Diagnostics *diags);
 bool duck_describe(Session *session, const char *select, Arena *arena, Columns *out,
                    Diagnostics *diags);
+/* How many rows a statement wrote, or -1. */
+int64_t duck_rows_written(duckdb_result *result);
 /* Runs all the statements of `sql` and starts streaming the last. The caller destroys `out`, which
  * starts zeroed. */
 bool duck_start(DuckSession *session, const char *sql, duckdb_result *out, Diagnostics *diags);

@@ -41,7 +41,9 @@ static char *message_end(char *message) {
 bool duck_fail(Diagnostics *diags, const char *text, const char *sql) {
     if (!text)
         text = "DuckDB failed and gave no reason";
-    g_autoptr(json_t) error = json_loads(text, JSON_ALLOW_NUL, NULL);
+    /* The parser's errors have words in front of their JSON. */
+    const char *json = strstr(text, "{\"");
+    g_autoptr(json_t) error = json ? json_loads(json, JSON_ALLOW_NUL, NULL) : NULL;
     const char *said = json_get_text(error, "exception_message");
     g_autofree char *message = g_strdup(said ? said : text);
     char *advice = message_end(message);
@@ -50,8 +52,10 @@ bool duck_fail(Diagnostics *diags, const char *text, const char *sql) {
     Diagnostic *diagnostic = diag_error(diags, NO_SPAN, "%s", restyle(message));
     if (advice && *restyle(advice))
         diag_hint(diagnostic, "%s", advice);
-    if (diagnostic)
+    if (diagnostic) {
         diagnostic->sql_offset = error_offset(error, sql);
+        diagnostic->code = g_intern_string(json_get_text(error, "exception_type"));
+    }
     return false;
 }
 

@@ -83,7 +83,7 @@ bool duck_feed(DuckSession *session, const char *statement, BatchStream *rows, i
         diagnostics_move(diags, &engine_diags);
     diagnostics_move(diags, &feed->diags);
     if (ok && count)
-        *count = (int64_t)duckdb_rows_changed(&result);
+        *count = duck_rows_written(&result);
     return ok;
 }
 

@@ -1,13 +1,19 @@
 /* Runs the caller's SQL. */
 #include "engine/duckdb/duck.h"
 
+/* duckdb_rows_changed does not count the rows of CREATE TABLE AS. */
+int64_t duck_rows_written(duckdb_result *result) {
+    bool counted = duckdb_result_return_type(*result) != DUCKDB_RESULT_TYPE_QUERY_RESULT &&
+                   duckdb_column_count(result) == 1 && duckdb_row_count(result) == 1;
+    return counted ? duckdb_value_int64(result, 0, 0) : -1;
+}
+
 bool duck_execute(Session *session, const char *sql, int64_t *rows, Diagnostics *diags) {
     g_auto(duckdb_result) result = {0};
     if (duckdb_query(duck_session(session)->connection, sql, &result) != DuckDBSuccess)
         return duck_fail(diags, duckdb_result_error(&result), sql);
-    bool counted = duckdb_result_return_type(result) == DUCKDB_RESULT_TYPE_CHANGED_ROWS;
     if (rows)
-        *rows = counted ? (int64_t)duckdb_rows_changed(&result) : -1;
+        *rows = duck_rows_written(&result);
     return true;
 }
 
@@ -103,6 +109,14 @@ bool duck_query(Session *session, const char *sql, RowSink *sink, Diagnostics *d
     return !has_rows || duck_run(duck->connection, "SELECT 1", NULL, diags);
 }
 
+static bool several_statements(Diagnostics *diags) {
+    Diagnostic *error = diag_error(diags, NO_SPAN, "the SQL is more than one statement");
+    diag_hint(error, "a PIVOT without IN counts as two, since its columns depend on the data");
+    if (error)
+        error->code = g_intern_static_string("Statements");
+    return false;
+}
+
 bool duck_describe(Session *session, const char *select, Arena *arena, Columns *out,
                    Diagnostics *diags) {
     DuckSession *duck = duck_session(session);
@@ -112,8 +126,10 @@ bool duck_describe(Session *session, const char *select, Arena *arena, Columns *
     if (!extract(duck, select, &statements, &count, diags) ||
         (count == 1 && !prepare(duck, select, statements, 0, &statement, diags)))
         return false;
+    if (count > 1)
+        return several_statements(diags);
     if (!statement || duckdb_prepared_statement_type(statement) != DUCKDB_STATEMENT_TYPE_SELECT)
-        return diag_fail(diags, NO_SPAN, "the SQL is not exactly one SELECT");
+        return diag_fail(diags, NO_SPAN, "the SQL is not a SELECT");
     if (duckdb_nparams(statement) > 0)
         return diag_fail(diags, NO_SPAN, "the SQL has a parameter, which nothing gives a value");
 

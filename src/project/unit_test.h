@@ -19,12 +19,16 @@ typedef struct {
 } Mock;
 
 /* The test's node has a reference to `model`. Where it has a body, the front end compiles that as
- * the query under test; otherwise the query is the model's. */
+ * the query under test; otherwise the query is the model's. Each model that a body reads is
+ * under test too, unless it is mocked. */
 typedef struct UnitTest {
-    Node *model;
+    Node *model;            /* NULL if the body reads none, as in a test of a function */
     const char *target_cte; /* or NULL */
     GPtrArray *mocks;       /* of Mock */
     Fixture expect;
     bool check_order;
     bool needs_all_mocks; /* an input without a mock is an error, not an empty table */
+    /* The test runs in the target, and its inputs have the types that they have there. Otherwise
+     * types come from the project's files, and an embedded engine runs it in memory. */
+    bool uses_target;
 } UnitTest;

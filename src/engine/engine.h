@@ -106,11 +106,12 @@ struct EngineOps {
                     Diagnostics *diags);
     bool (*overwrite)(Session *session, const Overwrite *overwrite, int64_t *rows,
                       Diagnostics *diags);
+    /* Optional. Called after the hooks that follow a `replace` with will_be_altered, before the
+     * commit: puts back what hung on the old relation and the hooks have not made again. */
+    bool (*settle)(Session *session, Diagnostics *diags);
 
     /* Proof that a table is as smelt left it: text, which the caller frees, that differs after any
-     * change. NULL, as a function or a result, means no proof. `database_stamp` covers every table
-     * of a database that is not open; `table_stamp` covers one table. */
-    char *(*database_stamp)(const Target *target);
+     * change. NULL, as a function or a result, means no proof. For DuckDB see file_stamp.h. */
     char *(*table_stamp)(Session *session, Relation relation);
 };
 

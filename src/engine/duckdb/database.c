@@ -1,11 +1,8 @@
 /* Opens and closes databases and connections. */
-#include "base/text.h"
 #include "engine/duckdb/duck.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
-#include <unistd.h>
 
 #define IN_MEMORY ":memory:"
 
@@ -179,23 +176,4 @@ void duck_disconnect(Session *session) {
 
 void duck_interrupt(Session *session) {
     duckdb_interrupt(duck_session(session)->connection);
-}
-
-/* A write leaves a log beside the file, or ends in a checkpoint, which the headers count. */
-char *duck_database_stamp(const Target *target) {
-    g_autofree char *log = g_strconcat(target->location, ".wal", NULL);
-    if (g_str_has_prefix(target->location, IN_MEMORY) || g_file_test(log, G_FILE_TEST_EXISTS))
-        return NULL;
-    int file = open(target->location, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return NULL;
-    char headers[3 * 4096];
-    struct stat info;
-    bool ok = fstat(file, &info) == 0 && read(file, headers, sizeof headers) == sizeof headers;
-    close(file);
-    if (!ok)
-        return NULL;
-    return g_strdup_printf("%ju %jd %jd.%09ld %s", (uintmax_t)info.st_ino, (intmax_t)info.st_size,
-                           (intmax_t)info.st_mtim.tv_sec, info.st_mtim.tv_nsec,
-                           text_hash(headers, sizeof headers).hex);
 }

@@ -48,7 +48,6 @@ bool duck_close(Engine *engine, Diagnostics *diags);
 Session *duck_connect(Engine *engine, Diagnostics *diags);
 void duck_disconnect(Session *session);
 void duck_interrupt(Session *session);
-char *duck_database_stamp(const Target *target);
 /* The session's second connection, or NULL with an error. */
 duckdb_connection duck_aside(DuckSession *session, Diagnostics *diags);
 

@@ -15,5 +15,4 @@ const EngineOps smelt_engine = {
     .prepare = duck_prepare,
     .replace = duck_replace,
     .overwrite = duck_overwrite,
-    .database_stamp = duck_database_stamp,
 };

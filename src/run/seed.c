@@ -1,0 +1,129 @@
+/* Loads a seed into its table, unless that is proven to change nothing. */
+#include "seed/seed.h"
+#include "run/seed_proofs.h"
+
+/* A seed's state in the target is this, then its hash. */
+#define STATE_PREFIX "seed "
+
+enum { PROGRESS_ROWS = 200000 }; /* fewer load too fast for a bar */
+
+/* Passes batches on, and reports how far they have come. */
+typedef struct {
+    BatchStream base;
+    BatchStream *rows;
+    Task *task;
+    int64_t done;
+} Meter;
+
+static bool meter_next(BatchStream *stream, ArrowArray *out, Diagnostics *diags) {
+    Meter *meter = (Meter *)stream;
+    if (!meter->rows->next(meter->rows, out, diags))
+        return false;
+    if (out->release && stream->rows >= PROGRESS_ROWS) {
+        meter->done += out->length;
+        task_progress(meter->task, (double)meter->done / (double)stream->rows);
+    }
+    return true;
+}
+
+static const char *seed_state(Task *task, Hash hash) {
+    return arena_printf(task->arena, STATE_PREFIX "%s", hash.hex);
+}
+
+/* Whether the table may be replaced. Looked at after the hooks, which may have dropped it. */
+static bool find_existing(Task *task, CatalogEntry *out) {
+    if (!task_existing(task, out))
+        return false;
+    if (out->kind != RELATION_VIEW || task->run->project->conventions.seeds_replace_views)
+        return true;
+    Diagnostic *error =
+        diag_error(task->diags, NO_SPAN, "cannot seed to %s, which is a view", task_relation(task));
+    diag_hint(error, "drop the view, or give the seed another name");
+    return false;
+}
+
+static bool replace_table(Task *task, void *data) {
+    Seed *seed = data;
+    CatalogEntry existing;
+    if (!find_existing(task, &existing))
+        return false;
+    g_autoptr(BatchStream) rows = seed_stream(seed);
+    Meter meter = {{rows->columns, rows->rows, rows->bytes, meter_next, NULL}, rows, task, 0};
+    Replacement replacement = task_replacement(task, RELATION_TABLE, existing);
+    replacement.rows = &meter.base;
+    replacement.drop_dependents = task_full_refresh(task);
+    if (replacement.state)
+        replacement.state = seed_state(task, seed_loaded_hash(seed));
+    return task_replace(task, &replacement, NULL);
+}
+
+static bool load_file(Task *task, SeedLoad *out) {
+    const Node *node = task->node;
+    g_autoptr(Seed) seed =
+        seed_open(task->run->project->workspace, node->path, node->seed, task->diags);
+    if (!seed)
+        return false;
+    *out = (SeedLoad){seed_row_count(seed), seed_dropped_rows(seed), task->diags->warnings > 0};
+    if ((out->warned && task->run->options->warn_error) ||
+        !task_transact(task, replace_table, seed))
+        return false;
+    seed_proofs_record(task, seed_loaded_hash(seed), *out);
+    return true;
+}
+
+/* For a seed that models need and that was not asked for: a table that exists is left alone. */
+static bool keep_if_present(Task *task) {
+    const Node *node = task->node;
+    Session *session = task_session(task);
+    CatalogEntry existing;
+    Hash hash;
+    if (!session || !connections_lookup(task->run->connections, session, node->relation, &existing,
+                                        task->diags))
+        return false;
+    if (existing.kind == RELATION_NONE)
+        return true;
+    if (!seed_hash(task->run->project->workspace, node->path, node->seed, &hash, task->diags))
+        return false;
+    task->result->unchanged = true;
+    if (g_strcmp0(existing.state, seed_state(task, hash)) != 0) {
+        task_note(task, "out of date");
+        Diagnostic *warning = diag_at(task->diags, SEVERITY_WARNING, node_location(node),
+                                      "the table of seed \"%s\" is out of date", node->name);
+        diag_hint(warning, "`smelt seed` or `smelt build` loads the file as it is now");
+    }
+    return true;
+}
+
+static bool take_sample(Task *task) {
+    size_t limit = task->run->options->show_rows;
+    if (limit == 0)
+        return true;
+    Session *session = task_session(task);
+    const char *sql = arena_printf(task->arena, "SELECT * FROM %s", task_relation(task));
+    if (limit < INT32_MAX)
+        sql = arena_printf(task->arena, "%s LIMIT %zu", sql, limit);
+    if (session)
+        task->result->sample =
+            session_rows(session, task_result_arena(task), sql, limit, task->diags);
+    return task->result->sample != NULL;
+}
+
+bool seed_run(Task *task) {
+    NodeResult *result = task->result;
+    if (!node_is_stored(task->node))
+        return true;
+    if (task->run->only_if_absent[task->node->index]) {
+        bool ok = keep_if_present(task);
+        if (!ok || result->unchanged)
+            return ok;
+    }
+    SeedLoad load;
+    result->unchanged = seed_proofs_check(task, &load);
+    if (!result->unchanged && !load_file(task, &load))
+        return false;
+    result->rows = load.rows;
+    if (load.dropped_rows > 0)
+        task_note(task, "%" G_GINT64_FORMAT " blank row%s dropped", load.dropped_rows,
+                  text_plural(load.dropped_rows));
+    return take_sample(task);
+}

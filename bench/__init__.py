@@ -1,0 +1,1 @@
+"""Races smelt against its peers. Run `python3 -m bench --help`."""

@@ -3,6 +3,13 @@
 #include "engine/duckdb/duck.h"
 #include "engine/state_table.h"
 
+Rows *duck_own_rows(Session *session, Arena *arena, const char *sql, Diagnostics *diags) {
+    Rows *rows = session_rows(session, arena, sql, SIZE_MAX, diags);
+    if (!rows)
+        engine_shift_offsets(diags, strlen(sql) + 1);
+    return rows;
+}
+
 /* Names ignore case in DuckDB, so `wanted` has them in lower case. */
 Rows *duck_catalog_rows(Session *session, Arena *arena, const char *file, Relation relation,
                         Diagnostics *diags) {
@@ -13,13 +20,13 @@ Rows *duck_catalog_rows(Session *session, Arena *arena, const char *file, Relati
         dialect_string(dialect, arena, relation.schema),
         dialect_string(dialect, arena, relation.name ? relation.name : ""),
         embedded_file(file)->text);
-    Rows *rows = session_rows(session, arena, sql, SIZE_MAX, diags);
-    if (!rows)
-        engine_shift_offsets(diags, strlen(sql) + 1);
-    return rows;
+    return duck_own_rows(session, arena, sql, diags);
 }
 
+/* The first listing makes DuckDB build its system views, which takes as long as opening it. */
 GPtrArray *duck_list(Session *session, Relation schema, Arena *arena, Diagnostics *diags) {
+    if (g_atomic_int_get(&duck_engine(session)->is_new))
+        return arena_list(arena);
     Rows *rows = duck_catalog_rows(session, arena, "engine/duckdb/list.sql", schema, diags);
     if (!rows)
         return NULL;
@@ -34,16 +41,20 @@ GPtrArray *duck_list(Session *session, Relation schema, Arena *arena, Diagnostic
     return state_table_read(session, schema, arena, entries, diags) ? entries : NULL;
 }
 
+static bool prune_state(Session *session, Relation schema, Arena *arena, Diagnostics *diags) {
+    GPtrArray *entries = duck_list(session, schema, arena, diags);
+    return entries && state_table_prune(session, schema, entries, diags);
+}
+
 /* A killed run leaves nothing half made, since all is done in transactions. */
 bool duck_prepare(Session *session, Relation schema, bool stores_state, Diagnostics *diags) {
     g_autoptr(Arena) arena = arena_new();
-    if (!session_run(session, diags, "CREATE SCHEMA IF NOT EXISTS %s",
-                     dialect_relation(&DIALECT_DUCKDB, arena, schema)))
-        return false;
-    if (!stores_state)
-        return true;
-    if (!state_table_create(session, schema, diags))
-        return false;
-    GPtrArray *entries = duck_list(session, schema, arena, diags);
-    return entries && state_table_prune(session, schema, entries, diags);
+    DuckSession *duck = duck_session(session);
+    duck->preparing = true;
+    bool ok = session_run(session, diags, "CREATE SCHEMA IF NOT EXISTS %s",
+                          dialect_relation(&DIALECT_DUCKDB, arena, schema)) &&
+              (!stores_state || state_table_create(session, schema, diags));
+    duck->preparing = false;
+    return ok && (!stores_state || g_atomic_int_get(&duck_engine(session)->is_new) ||
+                  prune_state(session, schema, arena, diags));
 }

@@ -32,6 +32,9 @@ static bool configure(duckdb_config config, const DuckEngine *engine, bool has_f
                 return false;
         return true;
     }
+    /* For new files. In DuckDB's default, older format, each column of each table costs a fifth of
+     * a millisecond at every checkpoint. */
+    duckdb_set_config(config, "storage_compatibility_version", "v1.2.0");
     LIST_EACH (const Setting, option, target->options) {
         if (!set_option(config, option, target, diags))
             return false;
@@ -114,6 +117,12 @@ Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags)
     DuckEngine *engine = g_new0(DuckEngine, 1);
     engine->base = (Engine){&smelt_engine, target};
     engine->access = access;
+    engine->arena = arena_new();
+    g_mutex_init(&engine->lock);
+    g_rw_lock_init(&engine->memory);
+    engine->is_new =
+        list_length(target->setup) == 0 &&
+        (!path || (g_path_is_absolute(path) && !g_file_test(path, G_FILE_TEST_EXISTS)));
     engine->stands_in = !path && target->catalog && strcmp(target->catalog, "memory") != 0;
     duckdb_connection connection = NULL;
     bool ok = open_database(engine, path, diags) && connect_to(engine, &connection, diags) &&
@@ -127,7 +136,11 @@ Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags)
 
 /* Each commit was durable. If the closing checkpoint fails, the log stays for the next opening. */
 bool duck_close(Engine *engine, G_GNUC_UNUSED Diagnostics *diags) {
-    duckdb_close(&((DuckEngine *)engine)->database);
+    DuckEngine *duck = (DuckEngine *)engine;
+    duckdb_close(&duck->database);
+    g_mutex_clear(&duck->lock);
+    g_rw_lock_clear(&duck->memory);
+    arena_free(duck->arena);
     g_free(engine);
     return true;
 }
@@ -135,18 +148,16 @@ bool duck_close(Engine *engine, G_GNUC_UNUSED Diagnostics *diags) {
 static bool apply_settings(DuckSession *session, Diagnostics *diags) {
     const DuckEngine *engine = duck_engine(&session->base);
     g_autoptr(Arena) arena = arena_new();
-    if (engine->stands_in &&
-        !session_run(&session->base, diags, "USE %s", catalog_name(engine, arena)))
-        return false;
-    if (engine->access == ACCESS_SANDBOX)
-        return true;
-    LIST_EACH (const Setting, setting, engine->base.target->settings) {
-        if (!session_run(&session->base, diags, "SET %s = %s",
-                         dialect_identifier(&DIALECT_DUCKDB, arena, setting->key),
-                         dialect_string(&DIALECT_DUCKDB, arena, setting->value)))
-            return false;
-    }
-    return true;
+    g_autoptr(GString) sql = g_string_new(NULL);
+    if (engine->stands_in)
+        g_string_append_printf(sql, "USE %s;", catalog_name(engine, arena));
+    const GPtrArray *settings =
+        engine->access == ACCESS_SANDBOX ? NULL : engine->base.target->settings;
+    LIST_EACH (const Setting, setting, settings)
+        g_string_append_printf(sql, "SET %s = %s;",
+                               dialect_identifier(&DIALECT_DUCKDB, arena, setting->key),
+                               dialect_string(&DIALECT_DUCKDB, arena, setting->value));
+    return sql->len == 0 || duck_run(session->connection, sql->str, NULL, diags);
 }
 
 Session *duck_connect(Engine *engine, Diagnostics *diags) {
@@ -169,6 +180,7 @@ duckdb_connection duck_aside(DuckSession *session, Diagnostics *diags) {
 void duck_disconnect(Session *session) {
     DuckSession *duck = duck_session(session);
     duckdb_disconnect(&duck->connection);
+    duck_attachments_forget(duck);
     duck_feed_free(duck);
     duckdb_disconnect(&duck->aside);
     g_free(duck);

@@ -11,8 +11,14 @@ typedef struct {
     EngineAccess access;
     bool stands_in; /* an empty database in memory goes by the name of the target's */
     gint sessions;  /* atomic: how many there have been */
+    gint is_new;    /* atomic: nothing but `prepare` has written since the database was created */
+    GRWLock memory; /* shared by running statements; a load that lowers the limit has it alone */
+    GMutex lock;    /* guards the next two */
+    Arena *arena;
+    GHashTable *annotations; /* NULL until they are read */
 } DuckEngine;
 
+typedef struct DuckAttachments DuckAttachments;
 typedef struct DuckFeed DuckFeed;
 typedef struct DuckPrinter DuckPrinter;
 
@@ -20,6 +26,8 @@ typedef struct {
     Session base;
     duckdb_connection connection;
     unsigned number; /* tells the sessions of an engine apart */
+    bool preparing;
+    DuckAttachments *attachments; /* what `settle` has to put back, or NULL */
     /* These three are made on first use. */
     duckdb_connection aside; /* for our own statements that must stay out of the transaction */
     DuckFeed *feed;
@@ -96,12 +104,49 @@ void duck_feed_free(DuckSession *session);
 /* catalog.c */
 GPtrArray *duck_list(Session *session, Relation schema, Arena *arena, Diagnostics *diags);
 bool duck_prepare(Session *session, Relation schema, bool stores_state, Diagnostics *diags);
+/* All the rows of a query of our own. */
+Rows *duck_own_rows(Session *session, Arena *arena, const char *sql, Diagnostics *diags);
 /* The rows of an embedded query, in which `wanted` is a table of one row with the catalog, schema
  * and name of `relation`. */
 Rows *duck_catalog_rows(Session *session, Arena *arena, const char *file, Relation relation,
                         Diagnostics *diags);
 
+/* load.c */
+/* Creates or replaces the table `name` with the replacement's rows. */
+bool duck_load(Session *session, const Replacement *replacement, const char *name, int64_t *count,
+               Diagnostics *diags);
+
+/* codecs.c */
+/* Sets the codecs, by column, that the first batch of a load calls for. Returns whether any does.
+ */
+bool duck_choose_codecs(Session *session, const Replacement *replacement, const ArrowArray *first,
+                        const char **codecs);
+
+/* attachments.c */
+/* Notes the indexes and constraints of the table that is about to be replaced, for `settle`. */
+bool duck_attachments_keep(Session *session, const Replacement *replacement, Diagnostics *diags);
+void duck_attachments_forget(DuckSession *session);
+bool duck_settle(Session *session, Diagnostics *diags);
+
+/* annotations.c */
+/* The comments and defaults of a relation, or NULL for none. They live as long as the engine. */
+bool duck_annotations_find(Session *session, Relation relation, const GPtrArray **out,
+                           Diagnostics *diags);
+/* Gives them to the relation `name`, except for those of columns that it lacks. */
+bool duck_annotations_apply(Session *session, const GPtrArray *annotations, const char *name,
+                            RelationKind kind, Diagnostics *diags);
+
+/* readers.c */
+/* A list of Relation: others' views that work now and that the replacement may break. */
+GPtrArray *duck_readers_find(Session *session, const Replacement *replacement, Arena *arena,
+                             Diagnostics *diags);
+/* Reports those that no longer work, with a warning if `may_break`. */
+bool duck_readers_check(Session *session, const GPtrArray *readers, bool may_break,
+                        Diagnostics *diags);
+
 /* replace.c */
+/* "TABLE" or "VIEW" */
+const char *duck_kind_word(RelationKind kind);
 bool duck_replace(Session *session, const Replacement *replacement, int64_t *rows,
                   Diagnostics *diags);
 bool duck_overwrite(Session *session, const Overwrite *overwrite, int64_t *rows,

@@ -15,4 +15,5 @@ const EngineOps smelt_engine = {
     .prepare = duck_prepare,
     .replace = duck_replace,
     .overwrite = duck_overwrite,
+    .settle = duck_settle,
 };

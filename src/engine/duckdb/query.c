@@ -8,8 +8,17 @@ int64_t duck_rows_written(duckdb_result *result) {
     return counted ? duckdb_value_int64(result, 0, 0) : -1;
 }
 
+/* Waits until the memory limit is not lowered. `sql` may be the first to create a relation. */
+static GRWLockReaderLocker *begin_statement(DuckSession *session, const char *sql) {
+    DuckEngine *engine = duck_engine(&session->base);
+    if (!session->preparing && strcmp(sql, "BEGIN") != 0)
+        g_atomic_int_set(&engine->is_new, false);
+    return g_rw_lock_reader_locker_new(&engine->memory);
+}
+
 bool duck_execute(Session *session, const char *sql, int64_t *rows, Diagnostics *diags) {
     g_auto(duckdb_result) result = {0};
+    g_autoptr(GRWLockReaderLocker) shared = begin_statement(duck_session(session), sql);
     if (duckdb_query(duck_session(session)->connection, sql, &result) != DuckDBSuccess)
         return duck_fail(diags, duckdb_result_error(&result), sql);
     if (rows)
@@ -83,6 +92,7 @@ static Columns new_columns(Arena *arena, idx_t count) {
 bool duck_query(Session *session, const char *sql, RowSink *sink, Diagnostics *diags) {
     DuckSession *duck = duck_session(session);
     g_auto(duckdb_result) result = {0};
+    g_autoptr(GRWLockReaderLocker) shared = begin_statement(duck, sql);
     if (!duck_start(duck, sql, &result, diags))
         return false;
     g_autoptr(Arena) arena = arena_new();

@@ -2,7 +2,7 @@
 #include "engine/duckdb/duck.h"
 #include "engine/state_table.h"
 
-static const char *kind_word(RelationKind kind) {
+const char *duck_kind_word(RelationKind kind) {
     return kind == RELATION_VIEW ? "VIEW" : "TABLE";
 }
 
@@ -16,54 +16,39 @@ static bool run_wrapped(Session *session, const char *head, const char *select, 
     return false;
 }
 
-static bool needs_declaring(Columns columns) {
-    for (unsigned i = 0; i < columns.count; i++)
-        if (columns.items[i].engine_type || columns.items[i].not_null)
-            return true;
-    return false;
-}
-
-static bool declare_table(Session *session, const char *create, Columns columns, Arena *arena,
-                          Diagnostics *diags) {
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (unsigned i = 0; i < columns.count; i++) {
-        const Column *column = &columns.items[i];
-        g_string_append_printf(list, "%s%s %s%s", i ? ", " : "",
-                               dialect_identifier(&DIALECT_DUCKDB, arena, column->name),
-                               dialect_type(&DIALECT_DUCKDB, arena, column),
-                               column->not_null ? " NOT NULL" : "");
-    }
-    return session_run(session, diags, "%s (%s)", create, list->str);
-}
-
-static bool create(Session *session, const Replacement *replacement, const char *name, Arena *arena,
+static bool create(Session *session, const Replacement *replacement, const char *name,
                    int64_t *rows, Diagnostics *diags) {
     RelationKind old = replacement->existing.kind;
     if (old != RELATION_NONE && old != replacement->kind &&
-        !session_run(session, diags, "DROP %s %s", kind_word(old), name))
+        !session_run(session, diags, "DROP %s %s", duck_kind_word(old), name))
         return false;
-    const char *head =
-        arena_printf(arena, "CREATE OR REPLACE %s %s", kind_word(replacement->kind), name);
-    const char *fill = arena_printf(arena, "%s AS", head);
-    if (!replacement->rows)
-        return run_wrapped(session, fill, replacement->select, rows, diags);
-    if (needs_declaring(replacement->rows->columns)) {
-        if (!declare_table(session, head, replacement->rows->columns, arena, diags))
-            return false;
-        fill = arena_printf(arena, "INSERT INTO %s", name);
-    }
-    return duck_feed(duck_session(session), fill, replacement->rows, rows, diags);
+    if (replacement->rows)
+        return duck_load(session, replacement, name, rows, diags);
+    g_autofree char *head =
+        g_strdup_printf("CREATE OR REPLACE %s %s AS", duck_kind_word(replacement->kind), name);
+    return run_wrapped(session, head, replacement->select, rows, diags);
 }
 
 bool duck_replace(Session *session, const Replacement *replacement, int64_t *rows,
                   Diagnostics *diags) {
     g_autoptr(Arena) arena = arena_new();
     const char *name = dialect_relation(&DIALECT_DUCKDB, arena, replacement->relation);
-    return create(session, replacement, name, arena, rows, diags) &&
-           (!replacement->check ||
-            replacement->check(session, name, replacement->check_data, diags)) &&
-           state_table_write(session, replacement->relation, replacement->existing.state,
-                             replacement->state, diags);
+    const GPtrArray *annotations = NULL;
+    const GPtrArray *readers = duck_readers_find(session, replacement, arena, diags);
+    bool ok = readers && duck_attachments_keep(session, replacement, diags) &&
+              (replacement->existing.kind == RELATION_NONE ||
+               duck_annotations_find(session, replacement->relation, &annotations, diags)) &&
+              create(session, replacement, name, rows, diags) &&
+              (!replacement->check ||
+               replacement->check(session, name, replacement->check_data, diags)) &&
+              duck_readers_check(session, readers, replacement->drop_dependents, diags) &&
+              duck_annotations_apply(session, annotations, name, replacement->kind, diags) &&
+              state_table_write(session, replacement->relation, replacement->existing.state,
+                                replacement->state, diags) &&
+              (replacement->will_be_altered || duck_settle(session, diags));
+    if (!ok)
+        duck_attachments_forget(duck_session(session));
+    return ok;
 }
 
 bool duck_overwrite(Session *session, const Overwrite *overwrite, int64_t *rows,

@@ -1,0 +1,74 @@
+/* Keeps a seed's new columns from breaking someone else's view.
+ *
+ * DuckDB binds a view each time it is read, so it outlives its table but may stop working. smelt's
+ * own views are left to fail or be rebuilt in their turn. */
+#include "engine/duckdb/duck.h"
+
+static bool binds(Session *session, Arena *arena, Relation relation, Columns *out,
+                  Diagnostics *diags) {
+    const char *name = dialect_relation(&DIALECT_DUCKDB, arena, relation);
+    return duck_describe(session, arena_printf(arena, "FROM %s", name), arena, out, diags);
+}
+
+static bool same_columns(Columns old, Columns new, Arena *arena) {
+    if (old.count != new.count)
+        return false;
+    for (unsigned i = 0; i < old.count; i++)
+        if (strcmp(old.items[i].name, new.items[i].name) != 0 ||
+            strcmp(old.items[i].engine_type, column_type_text(arena, &new.items[i])) != 0)
+            return false;
+    return true;
+}
+
+static bool has_state(const GPtrArray *entries, const char *name) {
+    LIST_EACH (const CatalogEntry, entry, entries)
+        if (strcmp(entry->name, name) == 0)
+            return entry->state != NULL;
+    return false;
+}
+
+GPtrArray *duck_readers_find(Session *session, const Replacement *replacement, Arena *arena,
+                             Diagnostics *diags) {
+    GPtrArray *readers = arena_list(arena);
+    Relation table = replacement->relation;
+    Columns columns;
+    if (!replacement->rows || !replacement->state || replacement->existing.kind == RELATION_NONE ||
+        !binds(session, arena, table, &columns, NULL) ||
+        same_columns(columns, replacement->rows->columns, arena))
+        return readers;
+    const Rows *views =
+        duck_catalog_rows(session, arena, "engine/duckdb/readers.sql", table, diags);
+    const GPtrArray *entries = NULL;
+    for (size_t row = 0; views && row < views->count; row++) {
+        Relation *view = arena_create(arena, Relation);
+        *view = (Relation){table.catalog, rows_cell(views, row, 0), NULL};
+        if (row == 0 || strcmp(view->schema, rows_cell(views, row - 1, 0)) != 0)
+            entries = duck_list(session, *view, arena, diags);
+        if (!entries)
+            return NULL;
+        view->name = rows_cell(views, row, 1);
+        if (!has_state(entries, view->name) && binds(session, arena, *view, &columns, NULL))
+            g_ptr_array_add(readers, view);
+    }
+    return views ? readers : NULL;
+}
+
+bool duck_readers_check(Session *session, const GPtrArray *readers, bool may_break,
+                        Diagnostics *diags) {
+    g_autoptr(Arena) arena = arena_new();
+    LIST_EACH (const Relation, view, readers) {
+        g_auto(Diagnostics) why = {0};
+        Columns columns;
+        if (binds(session, arena, *view, &columns, &why))
+            continue;
+        Diagnostic *diagnostic =
+            diag_at(diags, may_break ? SEVERITY_WARNING : SEVERITY_ERROR, (Location){0},
+                    "view \"%s.%s\" does not fit the new columns: %s", view->schema, view->name,
+                    diagnostics_first_error(&why)->message);
+        if (!may_break) {
+            diag_hint(diagnostic, "change or drop the view; --full-refresh loads in spite of it");
+            return false;
+        }
+    }
+    return true;
+}

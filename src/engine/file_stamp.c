@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { HEADER_BYTES = 3 * 4096 };
-
 struct FileStamper {
     const char *path;
     int file; /* -1 until the file has been found */
@@ -37,7 +35,7 @@ static bool has_log(const char *path) {
 char *file_stamper_stamp(FileStamper *stamper) {
     if (stamper->file < 0)
         stamper->file = open(stamper->path, O_RDONLY | O_CLOEXEC);
-    char headers[HEADER_BYTES];
+    char headers[DUCKDB_HEADER_BYTES];
     struct stat info;
     if (has_log(stamper->path) || stat(stamper->path, &info) != 0 ||
         pread(stamper->file, headers, sizeof headers, 0) != sizeof headers)

@@ -3,6 +3,8 @@
 
 #include "engine/target.h"
 
+enum { DUCKDB_HEADER_BYTES = 3 * 4096 };
+
 typedef struct FileStamper FileStamper;
 
 /* NULL unless the target is a file. Closing any descriptor of a file drops this process's lock on

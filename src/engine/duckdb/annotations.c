@@ -5,9 +5,12 @@
 #include "base/embedded.h"
 #include "engine/duckdb/duck.h"
 
-enum { CATALOG, SCHEMA, RELATION, COLUMN, COMMENT, DEFAULT_VALUE };
+typedef struct {
+    const char *column;                  /* NULL for the relation itself */
+    const char *comment, *default_value; /* either may be NULL */
+} Annotation;
 
-/* A map from a relation's key to a list of its rows of annotations.sql. */
+/* A map from a relation's key to a list of Annotation. */
 static GHashTable *read_annotations(Session *session, Arena *arena, Diagnostics *diags) {
     const Rows *rows =
         duck_own_rows(session, arena, embedded_file("engine/duckdb/annotations.sql")->text, diags);
@@ -16,11 +19,13 @@ static GHashTable *read_annotations(Session *session, Arena *arena, Diagnostics 
     GHashTable *map = arena_string_map(arena);
     for (size_t row = 0; row < rows->count; row++) {
         const char **cells = (const char **)rows->cells->pdata + row * rows->columns.count;
-        const char *key = dialect_relation_key(
-            &DIALECT_DUCKDB, arena, (Relation){cells[CATALOG], cells[SCHEMA], cells[RELATION]});
+        const char *key =
+            dialect_relation_key(&DIALECT_DUCKDB, arena, (Relation){cells[0], cells[1], cells[2]});
         if (!g_hash_table_contains(map, key))
             g_hash_table_insert(map, (char *)key, arena_list(arena));
-        g_ptr_array_add(g_hash_table_lookup(map, key), cells);
+        Annotation *annotation = arena_create(arena, Annotation);
+        *annotation = (Annotation){cells[3], cells[4], cells[5]};
+        g_ptr_array_add(g_hash_table_lookup(map, key), annotation);
     }
     return map;
 }
@@ -42,19 +47,19 @@ bool duck_annotations_find(Session *session, Relation relation, const GPtrArray 
 }
 
 static bool apply(Session *session, Arena *arena, const char *name, RelationKind kind,
-                  const char *const *cells, Diagnostics *diags) {
+                  const Annotation *annotation, Diagnostics *diags) {
     const char *comment =
-        cells[COMMENT] ? dialect_string(&DIALECT_DUCKDB, arena, cells[COMMENT]) : NULL;
-    if (!cells[COLUMN])
+        annotation->comment ? dialect_string(&DIALECT_DUCKDB, arena, annotation->comment) : NULL;
+    if (!annotation->column)
         return session_run(session, diags, "COMMENT ON %s %s IS %s", duck_kind_word(kind), name,
                            comment);
-    const char *column = dialect_identifier(&DIALECT_DUCKDB, arena, cells[COLUMN]);
+    const char *column = dialect_identifier(&DIALECT_DUCKDB, arena, annotation->column);
     if (comment &&
         !session_run(session, diags, "COMMENT ON COLUMN %s.%s IS %s", name, column, comment))
         return false;
-    return !cells[DEFAULT_VALUE] || kind == RELATION_VIEW ||
+    return !annotation->default_value || kind == RELATION_VIEW ||
            session_run(session, diags, "ALTER TABLE %s ALTER %s SET DEFAULT %s", name, column,
-                       cells[DEFAULT_VALUE]);
+                       annotation->default_value);
 }
 
 bool duck_annotations_apply(Session *session, const GPtrArray *annotations, const char *name,
@@ -65,9 +70,9 @@ bool duck_annotations_apply(Session *session, const GPtrArray *annotations, cons
     Columns columns;
     if (!duck_describe(session, arena_printf(arena, "FROM %s", name), arena, &columns, diags))
         return false;
-    LIST_EACH (const char *, cells, annotations) {
-        bool gone = cells[COLUMN] && columns_find(columns, cells[COLUMN]) < 0;
-        if (!gone && !apply(session, arena, name, kind, cells, diags))
+    LIST_EACH (const Annotation, annotation, annotations) {
+        bool gone = annotation->column && columns_find(columns, annotation->column) < 0;
+        if (!gone && !apply(session, arena, name, kind, annotation, diags))
             return false;
     }
     return true;

@@ -1,5 +1,6 @@
 /* Opens and closes databases and connections. */
 #include "engine/duckdb/duck.h"
+#include "engine/file_stamp.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -32,9 +33,9 @@ static bool configure(duckdb_config config, const DuckEngine *engine, bool has_f
                 return false;
         return true;
     }
-    /* For new files. In DuckDB's default, older format, each column of each table costs a fifth of
-     * a millisecond at every checkpoint. */
-    duckdb_set_config(config, "storage_compatibility_version", "v1.2.0");
+    /* For new files. DuckDB's default is an older format, which is much slower to checkpoint and
+     * tries two codecs on all text. */
+    duckdb_set_config(config, "storage_compatibility_version", "v1.3.0");
     LIST_EACH (const Setting, option, target->options) {
         if (!set_option(config, option, target, diags))
             return false;
@@ -112,6 +113,14 @@ static bool run_setup(DuckEngine *engine, duckdb_connection connection, Diagnost
     return true;
 }
 
+/* Whether the database has its headers and nothing else. */
+static bool is_empty_file(const char *path) {
+    g_autofree char *log = g_strconcat(path, ".wal", NULL);
+    struct stat info;
+    return lstat(path, &info) == 0 && S_ISREG(info.st_mode) &&
+           info.st_size == DUCKDB_HEADER_BYTES && !g_file_test(log, G_FILE_TEST_EXISTS);
+}
+
 Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags) {
     const char *path = file_to_open(target, access);
     DuckEngine *engine = g_new0(DuckEngine, 1);
@@ -119,15 +128,13 @@ Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags)
     engine->access = access;
     engine->arena = arena_new();
     g_mutex_init(&engine->lock);
-    g_rw_lock_init(&engine->memory);
-    engine->is_new =
-        list_length(target->setup) == 0 &&
-        (!path || (g_path_is_absolute(path) && !g_file_test(path, G_FILE_TEST_EXISTS)));
+    g_rw_lock_init(&engine->tuning);
     engine->stands_in = !path && target->catalog && strcmp(target->catalog, "memory") != 0;
     duckdb_connection connection = NULL;
     bool ok = open_database(engine, path, diags) && connect_to(engine, &connection, diags) &&
               run_setup(engine, connection, diags);
     duckdb_disconnect(&connection);
+    engine->is_new = list_length(target->setup) == 0 && (!path || is_empty_file(path));
     if (ok)
         return &engine->base;
     duck_close(&engine->base, NULL);
@@ -139,7 +146,7 @@ bool duck_close(Engine *engine, G_GNUC_UNUSED Diagnostics *diags) {
     DuckEngine *duck = (DuckEngine *)engine;
     duckdb_close(&duck->database);
     g_mutex_clear(&duck->lock);
-    g_rw_lock_clear(&duck->memory);
+    g_rw_lock_clear(&duck->tuning);
     arena_free(duck->arena);
     g_free(engine);
     return true;

@@ -12,7 +12,7 @@ typedef struct {
     bool stands_in; /* an empty database in memory goes by the name of the target's */
     gint sessions;  /* atomic: how many there have been */
     gint is_new;    /* atomic: nothing but `prepare` has written since the database was created */
-    GRWLock memory; /* shared by running statements; a load that lowers the limit has it alone */
+    GRWLock tuning; /* shared by running statements; a load that changes settings has it alone */
     GMutex lock;    /* guards the next two */
     Arena *arena;
     GHashTable *annotations; /* NULL until they are read */
@@ -112,15 +112,14 @@ Rows *duck_catalog_rows(Session *session, Arena *arena, const char *file, Relati
                         Diagnostics *diags);
 
 /* load.c */
-/* Creates or replaces the table `name` with the replacement's rows. */
-bool duck_load(Session *session, const Replacement *replacement, const char *name, int64_t *count,
+/* Creates or replaces the table `name` with `rows`. */
+bool duck_load(Session *session, BatchStream *rows, const char *name, int64_t *count,
                Diagnostics *diags);
 
-/* codecs.c */
-/* Sets the codecs, by column, that the first batch of a load calls for. Returns whether any does.
- */
-bool duck_choose_codecs(Session *session, const Replacement *replacement, const ArrowArray *first,
-                        const char **codecs);
+/* tuning.c */
+/* duck_feed under the settings that suit `rows`, whose first batch is `first`. */
+bool duck_feed_tuned(DuckSession *session, const char *statement, BatchStream *rows,
+                     const ArrowArray *first, int64_t *count, Diagnostics *diags);
 
 /* attachments.c */
 /* Notes the indexes and constraints of the table that is about to be replaced, for `settle`. */

@@ -8,12 +8,12 @@ int64_t duck_rows_written(duckdb_result *result) {
     return counted ? duckdb_value_int64(result, 0, 0) : -1;
 }
 
-/* Waits until the memory limit is not lowered. `sql` may be the first to create a relation. */
+/* Waits until no load has changed the settings. `sql` may be the first to create a relation. */
 static GRWLockReaderLocker *begin_statement(DuckSession *session, const char *sql) {
     DuckEngine *engine = duck_engine(&session->base);
     if (!session->preparing && strcmp(sql, "BEGIN") != 0)
         g_atomic_int_set(&engine->is_new, false);
-    return g_rw_lock_reader_locker_new(&engine->memory);
+    return g_rw_lock_reader_locker_new(&engine->tuning);
 }
 
 bool duck_execute(Session *session, const char *sql, int64_t *rows, Diagnostics *diags) {

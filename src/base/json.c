@@ -27,6 +27,21 @@ void json_append(GString *out, const json_t *value, size_t flags) {
     json_dump_callback(value, append_piece, out, flags | JSON_ENCODE_ANY);
 }
 
+void json_append_string(GString *out, const char *text, size_t length) {
+    size_t plain = 0;
+    while (plain < length && text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' &&
+           text[plain] != '\\')
+        plain++;
+    if (plain == length) {
+        g_string_append_c(g_string_append_len(g_string_append_c(out, '"'), text, (gssize)length),
+                          '"');
+        return;
+    }
+    json_t *exact = json_stringn(text, length);
+    g_autoptr(json_t) value = exact ? exact : json_text(text);
+    json_append(out, value, 0);
+}
+
 json_t *json_state_read(const Workspace *workspace, const char *path, int version) {
     g_autoptr(Arena) arena = arena_new();
     const Source *source = workspace_read(workspace, arena, path, NULL);
@@ -34,6 +49,18 @@ json_t *json_state_read(const Workspace *workspace, const char *path, int versio
     if (json_integer_value(json_object_get(state, "version")) == version)
         return g_steal_pointer(&state);
     return json_pack("{si}", "version", version);
+}
+
+static json_t *member(json_t *object, const char *key, json_type type) {
+    json_t *value = json_object_get(object, key);
+    if (!value || json_typeof(value) != type)
+        json_object_set_new_nocheck(object, key,
+                                    value = type == JSON_ARRAY ? json_array() : json_object());
+    return value;
+}
+
+json_t *json_state_section(json_t *file, const char *target, json_type type) {
+    return member(member(file, "targets", JSON_OBJECT), target, type);
 }
 
 bool json_file_write(const Workspace *workspace, const char *path, const json_t *value,

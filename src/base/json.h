@@ -16,8 +16,13 @@ const char *json_get_text(const json_t *object, const char *key);
 /* Appends `value`, written with jansson's `flags`. */
 void json_append(GString *out, const json_t *value, size_t flags);
 
+/* Appends a JSON string without making a value of it first, for output that is streamed. */
+void json_append_string(GString *out, const char *text, size_t length);
+
 /* The object in a local state file. One that is missing, damaged or of another "version" reads as
  * an object with only the version: such files never hold the only copy of anything. */
 json_t *json_state_read(const Workspace *workspace, const char *path, int version);
+/* The array or object under "targets" and the target's name in such a file, made if need be. */
+json_t *json_state_section(json_t *file, const char *target, json_type type);
 bool json_file_write(const Workspace *workspace, const char *path, const json_t *value,
                      Diagnostics *diags);

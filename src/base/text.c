@@ -110,6 +110,17 @@ void text_append_visible(GString *out, const char *text, size_t length) {
     }
 }
 
+size_t text_width(const char *text) {
+    size_t width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar character = *text & 0x80 ? g_utf8_get_char(text) : 0;
+        width += !character                    ? 1
+                 : g_unichar_iswide(character) ? 2
+                                               : !g_unichar_iszerowidth(character);
+    }
+    return width;
+}
+
 void text_append_quoted(GString *out, const char *text, size_t length, char quote) {
     g_string_append_c(out, quote);
     const char *end = text + length;

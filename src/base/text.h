@@ -15,6 +15,8 @@ int text_compare_indirect(const void *left, const void *right);
 
 /* Appends `text` with control characters and bytes that are not UTF-8 spelled as escapes. */
 void text_append_visible(GString *out, const char *text, size_t length);
+/* The columns that valid UTF-8 takes in a terminal. */
+size_t text_width(const char *text);
 /* Appends `text` between two `quote`s, doubling each one inside. */
 void text_append_quoted(GString *out, const char *text, size_t length, char quote);
 

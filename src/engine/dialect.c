@@ -11,6 +11,7 @@ const Dialect DIALECT_DUCKDB = {
     .name = "duckdb",
     .identifier_quote = '"',
     .transactions = true,
+    .comments = true,
     .embedded = true,
 };
 
@@ -18,6 +19,7 @@ const Dialect DIALECT_POSTGRES = {
     .name = "postgres",
     .identifier_quote = '"',
     .transactions = true,
+    .comments = true,
     .folds_to_lower = true,
     .grants = true,
     .name_limit = 63,

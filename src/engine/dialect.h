@@ -11,6 +11,7 @@ typedef struct {
     bool embedded;          /* runs in this process, so a scratch database is free */
     bool folds_to_lower; /* an unquoted name means its lower case, and quoted names keep theirs */
     bool grants;         /* has GRANT and REVOKE */
+    bool comments;       /* has COMMENT ON for tables, views and columns */
     unsigned name_limit; /* bytes in an identifier, or 0 */
     const char *type_names[TYPE_OTHER]; /* where they differ from column_type_name */
 } Dialect;

@@ -27,3 +27,9 @@ typedef struct {
 
 /* The name that DuckDB gives the database at `location`. */
 const char *target_duckdb_catalog(Arena *arena, const char *location);
+
+/* Text that is equal for targets known to be one database. Two on one DuckDB file must share an
+ * engine, since its lock does not keep out a second one in the same process. */
+static inline const char *target_database_key(const Target *target) {
+    return target->dialect->embedded ? target->location : target->name;
+}

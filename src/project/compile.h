@@ -23,6 +23,8 @@ struct Compilation {
     const Node *unit_test;   /* the test that the model is compiled for, or NULL */
     const RunReport *report; /* for hooks at the end of a run */
 
+    const Node *consumer; /* while an ephemeral node is inlined: the node that it goes into */
+
     /* Results. */
     bool needed_target; /* a template wanted the target, and it was out of reach */
     bool ran_sql;       /* a template ran SQL, which may have changed anything */

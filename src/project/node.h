@@ -36,6 +36,9 @@ typedef enum { REFRESH_ON_REQUEST, REFRESH_ALWAYS, REFRESH_NEVER } FullRefresh;
 
 typedef struct Node Node;
 
+/* The index of a node that is not part of the graph. */
+#define LOOSE_INDEX UINT_MAX
+
 /* One mention of another node. */
 typedef struct {
     Node *node;
@@ -65,6 +68,7 @@ typedef struct {
 struct Node {
     NodeKind kind;
     unsigned index;      /* in the project's list */
+    unsigned rank;       /* in the project's order */
     const char *id;      /* unique in the project: an address, or dbt's unique_id */
     const char *name;    /* as people say it: "staging.orders", or dbt's "orders" */
     const char *package; /* or NULL */

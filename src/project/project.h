@@ -28,9 +28,10 @@ typedef struct {
     bool run_loads_seeds;  /* `run` loads the seeds that it needs and the target lacks */
     bool strict_selection; /* a selector that matches nothing is an error, not a warning */
     bool seeds_replace_views;
-    bool dbt_wording;       /* result lines and the summary use the words that dbt's scripts read */
-    bool writes_compiled;   /* every run leaves compiled SQL on disk, not only `compile` */
-    const char *cte_prefix; /* before an ephemeral node's name in its CTE */
+    bool dbt_wording;     /* result lines and the summary use the words that dbt's scripts read */
+    bool writes_compiled; /* every run leaves compiled SQL on disk, not only `compile` */
+    bool compiling_may_write; /* templates can run SQL that changes the target */
+    const char *cte_prefix;   /* before an ephemeral node's name in its CTE */
 } Conventions;
 
 /* What a front end does after loading. Those marked optional may be NULL. Threads call the
@@ -70,7 +71,7 @@ struct Project {
     GPtrArray *on_run_start, *on_run_end; /* of Hook */
 
     GPtrArray *nodes; /* in the order of their files */
-    GPtrArray *order; /* the same, parents first; nodes in or below a cycle come last */
+    GPtrArray *order; /* the same, parents first */
     GHashTable *by_id;
 
     const Frontend *frontend;
@@ -92,8 +93,8 @@ void project_add_reference(Project *project, Node *from, Node *to, Span span);
 const char *project_flag(const Project *project, const char *name);
 
 /* Makes parents, children and the order from the references. Reports cycles with their whole
- * path, and nodes that would be stored under one name. It may be called again after references
- * have changed. */
+ * path, leaving their last edges out of the graph, and nodes that would be stored under one name.
+ * It may be called again after references have changed. */
 void project_link(Project *project, Diagnostics *diags);
 /* Reports each stored node that would overwrite a source's table. */
 void project_check_sources(const Project *project, Diagnostics *diags);

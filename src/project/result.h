@@ -33,7 +33,14 @@ typedef struct {
 typedef struct {
     GPtrArray *results; /* of NodeResult, in graph order */
     int64_t started, finished;
+    unsigned hooks_passed, hooks_failed; /* of the run's own */
 } RunReport;
+
+/* The run's own hooks count too, and a failed test counts as failed. */
+typedef struct {
+    unsigned succeeded, warned, failed, skipped;
+} StatusCounts;
+StatusCounts run_report_counts(const RunReport *report);
 
 void node_result_clear(NodeResult *result);
 /* "success", "pass", "warn", "fail", "error", "skipped" */

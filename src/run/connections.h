@@ -31,5 +31,6 @@ bool connections_lookup(Connections *connections, Session *session, Relation rel
 /* Records a committed change. */
 void connections_remember(Connections *connections, const Target *target, Relation relation,
                           RelationKind kind, const char *state);
-/* After the user's own SQL, which may have changed anything: lists schemas afresh. */
-void connections_forget(Connections *connections);
+/* After the user's own SQL: stops trusting what is known of indexes and the like and, if it may
+ * have made, dropped or renamed relations, lists the schemas afresh. */
+void connections_forget(Connections *connections, bool names_may_differ);

@@ -13,6 +13,7 @@ typedef struct {
     bool compile_only; /* compile each node and build nothing */
     size_t show_rows;  /* rows of each seed to put in its result */
     const char *event_time_start, *event_time_end; /* as the user wrote them, or NULL */
+    const EngineAccess *access;                    /* NULL for what the nodes need */
     unsigned threads;                              /* 0 for the target's */
 } RunOptions;
 
@@ -32,7 +33,10 @@ Run *run_new(const Project *project, const GPtrArray *nodes, const RunOptions *o
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
-/* Opens the targets and reads what they hold. On failure no node has been touched. */
+/* The nodes that the run has work for. */
+const GPtrArray *run_nodes(const Run *run);
+
+/* Opens the targets and readies their schemas. On failure no node has been touched. */
 bool run_start(Run *run, Diagnostics *diags);
 /* Runs the hooks and the nodes, closes the targets and writes the local state. `diags` gets what
  * belongs to no node. The report lives as long as the run. */

@@ -6,6 +6,7 @@
 #include "run/run.h"
 
 struct Run {
+    Arena *arena; /* not for tasks, which run side by side */
     const Project *project;
     const RunOptions *options;
     RunObserver *observer;
@@ -17,6 +18,7 @@ struct Run {
     /* By node index. A task writes its own and may read those of its ancestors. */
     NodeResult *results;
     RunReport report;
+    gint stopping;     /* atomic: what has not started is skipped */
     gint ran_user_sql; /* atomic: a hook or template has run SQL, which may have changed anything */
     struct SeedProofs *seed_proofs;
     struct Transfers *transfers;
@@ -32,7 +34,12 @@ typedef struct {
     /* What the task has stored, to be remembered once it commits. */
     RelationKind stored_kind;
     const char *stored_state;
+    bool changed_names; /* its hooks may have made, dropped or renamed relations */
 } Task;
+
+/* Starts `result` afresh. task_end gives it a status, unless it has one, and frees the task. */
+Task task_begin(Run *run, const Node *node, NodeResult *result, unsigned worker);
+void task_end(Task *task, bool ok);
 
 /* This worker's session on the node's target. NULL on error. */
 Session *task_session(Task *task);
@@ -50,6 +57,10 @@ Arena *task_result_arena(Task *task);
 /* A compilation of the node that can reach the target and reads other engines' tables from copies.
  * Its `data` is the task. */
 Compilation task_compilation(Task *task);
+/* Takes over what such a compilation gave, which may be NULL, until the task ends. */
+const MappedText *task_keep_compiled(Task *task, const Compilation *compilation, MappedText *sql);
+/* Records that a hook or a template has run SQL. */
+void task_ran_user_sql(Task *task, bool names_may_differ);
 /* Compiles the node and records the SQL in its result. The text dies with the task. */
 const MappedText *task_compile(Task *task, bool incremental);
 /* Runs SQL that is or holds the user's, and places any error in their file. */
@@ -57,6 +68,12 @@ bool task_execute(Task *task, const MappedText *sql, int64_t *rows);
 /* Places the errors of an engine call on `sql`, which may be NULL. Returns `ok`. */
 bool task_locate(Task *task, const MappedText *sql, bool ok);
 
+/* The columns that the node's relation has now. */
+bool task_columns(Task *task, Columns *out);
+/* What has the name of any node now. */
+bool task_lookup(Task *task, const Node *node, CatalogEntry *out);
+/* The state for a relation with this definition, or NULL where the project stores none. */
+const char *task_state(Task *task, const char *definition);
 /* What has the node's name now. Fails if that is someone else's and may not be replaced. */
 bool task_existing(Task *task, CatalogEntry *out);
 /* A replacement of the node's relation, lacking only its contents. Its state marks it as smelt's
@@ -64,6 +81,9 @@ bool task_existing(Task *task, CatalogEntry *out);
 Replacement task_replacement(Task *task, RelationKind kind, CatalogEntry existing);
 /* Carries it out, with `select` as its contents unless that is NULL, and counts the rows. */
 bool task_replace(Task *task, Replacement *replacement, const MappedText *select);
+
+/* `report` is for the hooks at the end of a run. */
+bool task_run_hook(Task *task, const Hook *hook, const RunReport *report);
 
 /* Calls `build` between the node's hooks, in one transaction where the engine has them, and applies
  * the node's grants and descriptions. */

@@ -1,0 +1,231 @@
+#include "run/connections.h"
+
+#include "base/interrupt.h"
+
+#include <string.h>
+
+enum {
+    WATCH_INTERVAL = 50 * G_TIME_SPAN_MILLISECOND,
+    INTERRUPT_INTERVAL = 500 * G_TIME_SPAN_MILLISECOND
+};
+
+typedef struct {
+    const Target *target;
+    EngineAccess access;
+    Engine *engine;      /* NULL if it could not be opened, */
+    Diagnostics failure; /* and then why not */
+    GPtrArray *sessions; /* by worker; an entry may be NULL */
+} Database;
+
+typedef struct {
+    bool prepared;
+    GHashTable *entries; /* relation key -> CatalogEntry; NULL until listed */
+} Schema;
+
+struct Connections {
+    EngineAccess access;
+    GMutex lock; /* over the databases and their sessions */
+    GPtrArray *databases;
+    GThread *watcher;
+    GCond closing;
+    bool closed;
+
+    GMutex catalog_lock; /* over all below */
+    Arena *arena;
+    GHashTable *schemas;
+    bool attachments_unknown;
+};
+
+Connections *connections_new(EngineAccess access) {
+    Connections *connections = g_new0(Connections, 1);
+    connections->access = access;
+    connections->arena = arena_new();
+    connections->databases = arena_list(connections->arena);
+    connections->schemas = arena_string_map(connections->arena);
+    g_mutex_init(&connections->lock);
+    g_mutex_init(&connections->catalog_lock);
+    g_cond_init(&connections->closing);
+    return connections;
+}
+
+/* A signal handler may not call an engine, so this thread does. It repeats itself, because a
+ * statement that was just about to start would miss a single interrupt. */
+static void *watch_for_interrupt(void *data) {
+    Connections *connections = data;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connections->lock);
+    while (!connections->closed) {
+        bool raised = interrupt_raised();
+        LIST_EACH (Database, database, raised ? connections->databases : NULL)
+            LIST_EACH (Session, session, database->sessions)
+                if (session)
+                    session_ops(session)->interrupt(session);
+        g_cond_wait_until(&connections->closing, &connections->lock,
+                          g_get_monotonic_time() + (raised ? INTERRUPT_INTERVAL : WATCH_INTERVAL));
+    }
+    return NULL;
+}
+
+bool connections_close(Connections *connections, Diagnostics *diags) {
+    g_mutex_lock(&connections->lock);
+    connections->closed = true;
+    g_cond_signal(&connections->closing);
+    g_mutex_unlock(&connections->lock);
+    g_clear_pointer(&connections->watcher, g_thread_join);
+    bool ok = true;
+    LIST_EACH (Database, database, connections->databases) {
+        g_ptr_array_unref(database->sessions);
+        ok &= engine_close(database->engine, diags);
+        diagnostics_clear(&database->failure);
+        g_free(database);
+    }
+    g_ptr_array_set_size(connections->databases, 0);
+    return ok;
+}
+
+void connections_free(Connections *connections) {
+    if (!connections)
+        return;
+    connections_close(connections, NULL);
+    g_mutex_clear(&connections->lock);
+    g_mutex_clear(&connections->catalog_lock);
+    g_cond_clear(&connections->closing);
+    arena_free(connections->arena);
+    g_free(connections);
+}
+
+static Database *find_database(Connections *connections, const Target *target,
+                               EngineAccess access) {
+    LIST_EACH (Database, database, connections->databases)
+        if (database->access == access &&
+            strcmp(target_database_key(database->target), target_database_key(target)) == 0)
+            return database;
+    Database *database = g_new(Database, 1);
+    *database = (Database){
+        target, access, .sessions = g_ptr_array_new_with_free_func((GDestroyNotify)session_close)};
+    database->engine = engine_open(target, access, &database->failure);
+    g_ptr_array_add(connections->databases, database);
+    if (!connections->watcher)
+        connections->watcher = g_thread_new("interrupts", watch_for_interrupt, connections);
+    return database;
+}
+
+static Session *find_session(Connections *connections, const Target *target, EngineAccess access,
+                             unsigned worker, Diagnostics *diags) {
+    g_mutex_lock(&connections->lock);
+    Database *database = find_database(connections, target, access);
+    g_ptr_array_set_size(database->sessions, (int)MAX(database->sessions->len, worker + 1));
+    Session *session = database->sessions->pdata[worker];
+    g_mutex_unlock(&connections->lock);
+    if (!database->engine)
+        diagnostics_copy(diags, &database->failure);
+    if (session || !database->engine)
+        return session;
+    /* Outside the lock: workers connect to a server side by side. */
+    session = database->engine->ops->connect(database->engine, diags);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connections->lock);
+    return database->sessions->pdata[worker] = session;
+}
+
+Session *connections_session(Connections *connections, const Target *target, unsigned worker,
+                             Diagnostics *diags) {
+    return find_session(connections, target, connections->access, worker, diags);
+}
+
+Session *connections_scratch(Connections *connections, const Target *target, unsigned worker,
+                             Diagnostics *diags) {
+    return find_session(connections, target, ACCESS_SCRATCH, worker, diags);
+}
+
+void connections_discard(Connections *connections, Session *session) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connections->lock);
+    unsigned worker;
+    LIST_EACH (Database, database, connections->databases)
+        if (g_ptr_array_find(database->sessions, session, &worker))
+            database->sessions->pdata[worker] = NULL;
+    session_close(session);
+}
+
+static Relation schema_of(Relation relation) {
+    return (Relation){relation.catalog, relation.schema, NULL};
+}
+
+static const char *entry_key(const Target *target, Arena *arena, const char *name) {
+    return dialect_relation_key(target->dialect, arena, (Relation){.name = name});
+}
+
+static Schema *find_schema(Connections *connections, const Target *target, Relation relation) {
+    g_autoptr(Arena) scratch = arena_new();
+    const char *key =
+        arena_printf(scratch, "%s\n%s", target_database_key(target),
+                     dialect_relation_key(target->dialect, scratch, schema_of(relation)));
+    Schema *schema = g_hash_table_lookup(connections->schemas, key);
+    if (!schema) {
+        schema = arena_create(connections->arena, Schema);
+        g_hash_table_insert(connections->schemas, arena_strdup(connections->arena, key), schema);
+    }
+    return schema;
+}
+
+bool connections_prepare(Connections *connections, Session *session, Relation relation,
+                         bool stores_state, Diagnostics *diags) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connections->catalog_lock);
+    Schema *schema = find_schema(connections, session->engine->target, relation);
+    if (!schema->prepared) {
+        schema->prepared =
+            session_ops(session)->prepare(session, schema_of(relation), stores_state, diags);
+        schema->entries = NULL;
+    }
+    return schema->prepared;
+}
+
+static GHashTable *list_schema(Connections *connections, Session *session, Relation relation,
+                               Diagnostics *diags) {
+    const GPtrArray *listed =
+        session_ops(session)->list(session, schema_of(relation), connections->arena, diags);
+    GHashTable *entries = listed ? arena_string_map(connections->arena) : NULL;
+    LIST_EACH (CatalogEntry, entry, listed)
+        g_hash_table_insert(
+            entries, (char *)entry_key(session->engine->target, connections->arena, entry->name),
+            entry);
+    return entries;
+}
+
+bool connections_lookup(Connections *connections, Session *session, Relation relation,
+                        CatalogEntry *out, Diagnostics *diags) {
+    const Target *target = session->engine->target;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connections->catalog_lock);
+    Schema *schema = find_schema(connections, target, relation);
+    if (!schema->entries && !(schema->entries = list_schema(connections, session, relation, diags)))
+        return false;
+    const CatalogEntry *entry =
+        g_hash_table_lookup(schema->entries, entry_key(target, connections->arena, relation.name));
+    *out = entry ? *entry : (CatalogEntry){.name = relation.name};
+    out->has_attachments |= entry && connections->attachments_unknown;
+    return true;
+}
+
+void connections_remember(Connections *connections, const Target *target, Relation relation,
+                          RelationKind kind, const char *state) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connections->catalog_lock);
+    Arena *arena = connections->arena;
+    Schema *schema = find_schema(connections, target, relation);
+    if (!schema->entries)
+        return;
+    CatalogEntry *entry = arena_create(arena, CatalogEntry);
+    *entry = (CatalogEntry){.name = arena_strdup(arena, relation.name),
+                            .kind = kind,
+                            .state = arena_strdup(arena, state),
+                            .has_attachments = true};
+    g_hash_table_insert(schema->entries, (char *)entry_key(target, arena, relation.name), entry);
+}
+
+static void forget_entries(void *key G_GNUC_UNUSED, void *schema, void *data G_GNUC_UNUSED) {
+    ((Schema *)schema)->entries = NULL;
+}
+
+void connections_forget(Connections *connections, bool names_may_differ) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connections->catalog_lock);
+    connections->attachments_unknown = true;
+    if (names_may_differ)
+        g_hash_table_foreach(connections->schemas, forget_entries, NULL);
+}

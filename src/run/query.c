@@ -1,0 +1,44 @@
+#include "run/query.h"
+
+#include "run/task.h"
+#include "sql/lexer.h"
+
+static bool only_reads(const Node *node) {
+    if (!node->body.source)
+        return false;
+    g_auto(SqlTokens) tokens =
+        sql_tokenize(node->body.source->text, node->body.start, node->body.end,
+                     node->target->dialect->backslash_escapes);
+    for (unsigned i = 0; i < tokens.count; i++) {
+        bool starts_statement = i == 0 || sql_is(&tokens, i - 1, ";");
+        if (sql_is_any(&tokens, i, "insert update delete merge into") ||
+            (starts_statement &&
+             !sql_is_any(&tokens, i, "select from with values table describe show summarize (")))
+            return false;
+    }
+    return true;
+}
+
+static bool stream_rows(Task *task, RowSink *sink) {
+    Compilation compilation = task_compilation(task);
+    const MappedText *sql =
+        task_keep_compiled(task, &compilation, compile_statements(&compilation));
+    Session *session = sql ? task_session(task) : NULL;
+    return session &&
+           task_locate(task, sql,
+                       session_ops(session)->query(session, sql->string->str, sink, task->diags));
+}
+
+bool query_run(const Project *project, const Node *node, RowSink *sink, RunObserver *observer,
+               Diagnostics *diags) {
+    EngineAccess access = only_reads(node) ? ACCESS_READ : ACCESS_WRITE;
+    RunOptions options = {.access = &access};
+    g_autoptr(Run) run = run_new(project, NULL, &options, observer);
+    NodeResult result;
+    Task task = task_begin(run, node, &result, 0);
+    bool ok = stream_rows(&task, sink);
+    task_end(&task, ok);
+    diagnostics_move(diags, &result.diags);
+    node_result_clear(&result);
+    return connections_close(run->connections, diags) && ok;
+}

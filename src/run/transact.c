@@ -1,0 +1,86 @@
+/* What surrounds the building of a node: its hooks and its transaction. */
+#include "base/interrupt.h"
+#include "run/decorate.h"
+#include "run/task.h"
+
+#include <string.h>
+
+/* Listing the schemas anew after every hook would cost more than most hooks do. */
+static bool may_change_names(const char *sql) {
+    bool creates =
+        strcasestr(sql, "create") && (strcasestr(sql, "table") || strcasestr(sql, "view"));
+    return creates || strcasestr(sql, "drop") || strcasestr(sql, "rename") ||
+           strcasestr(sql, "call");
+}
+
+bool task_run_hook(Task *task, const Hook *hook, const RunReport *report) {
+    Compilation compilation = task_compilation(task);
+    compilation.report = report;
+    const MappedText *sql =
+        task_keep_compiled(task, &compilation, compile_hook(&compilation, hook));
+    if (!sql)
+        return false;
+    const char *text = sql->string->str;
+    if (!text[strspn(text, " \t\r\n")])
+        return true;
+    Session *session = task_session(task);
+    bool ok = session && session_ops(session)->execute(session, text, NULL, task->diags);
+    if (!ok)
+        mapped_text_locate(sql, hook->span, task->diags);
+    task_ran_user_sql(task, may_change_names(text));
+    return ok;
+}
+
+static bool run_hooks(Task *task, const GPtrArray *hooks, bool outside_transaction) {
+    LIST_EACH (Hook, hook, hooks)
+        if (hook->outside_transaction == outside_transaction && !task_run_hook(task, hook, NULL))
+            return false;
+    return true;
+}
+
+/* Under --warn-error a node that warns must not go live. */
+static bool warnings_allowed(Task *task) {
+    return !task->run->options->warn_error || !task->diags->warnings ||
+           diag_fail(task->diags, NO_SPAN, "--warn-error makes the warning an error");
+}
+
+static bool settle(Task *task, Session *session) {
+    return !session_ops(session)->settle || session_ops(session)->settle(session, task->diags);
+}
+
+static bool build_with_hooks(Task *task, Session *session, TaskBuild *build, void *data) {
+    const Node *node = task->node;
+    return run_hooks(task, node->pre_hooks, false) &&
+           (!node->sql_header || session_run(session, task->diags, "%s", node->sql_header)) &&
+           build(task, data) && run_hooks(task, node->post_hooks, false) && settle(task, session) &&
+           decorate_relation(task) && warnings_allowed(task);
+}
+
+static bool build_in_transaction(Task *task, Session *session, TaskBuild *build, void *data) {
+    if (!session_run(session, task->diags, "BEGIN"))
+        return false;
+    if (build_with_hooks(task, session, build, data) && interrupt_check(task->diags) &&
+        session_run(session, task->diags, "COMMIT"))
+        return true;
+    /* Closing a session rolls back too. */
+    if (!session_run(session, NULL, "ROLLBACK"))
+        connections_discard(task->run->connections, session);
+    task->stored_kind = RELATION_NONE;
+    return false;
+}
+
+bool task_transact(Task *task, TaskBuild *build, void *data) {
+    const Node *node = task->node;
+    Session *session = task_session(task);
+    if (!session || !warnings_allowed(task) || !run_hooks(task, node->pre_hooks, true))
+        return false;
+    bool ok = task_dialect(task)->transactions ? build_in_transaction(task, session, build, data)
+                                               : build_with_hooks(task, session, build, data);
+    /* Whatever was listed in the meantime did not see what the transaction would come to. */
+    if (task->changed_names)
+        connections_forget(task->run->connections, true);
+    if (task->stored_kind != RELATION_NONE)
+        connections_remember(task->run->connections, node->target, node->relation,
+                             task->stored_kind, task->stored_state);
+    return ok && run_hooks(task, node->post_hooks, true);
+}

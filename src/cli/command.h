@@ -26,6 +26,9 @@ typedef struct {
 /* Sets of flags that commands share. Each ends with a flag that has no name. */
 extern const Flag PROJECT_FLAGS[], SELECTION_FLAGS[], BUILD_FLAGS[], RANGE_FLAGS[], FORMAT_FLAGS[];
 
+/* Every command has these. */
+extern const Flag COMMON_FLAGS[];
+
 typedef struct Invocation Invocation;
 
 enum { FLAG_SET_LIMIT = 6 };
@@ -39,6 +42,7 @@ typedef struct {
     const char *description; /* for --help, with examples */
     const Flag *flags[FLAG_SET_LIMIT];
     int (*run)(Invocation *invocation); /* returns the exit code */
+    bool offline;                       /* it opens no target */
 } Command;
 
 /* Every command, by name, ending in NULL. */
@@ -60,6 +64,9 @@ const char *invocation_flag(const Invocation *invocation, const char *name);
 bool invocation_switch(const Invocation *invocation, const char *name);
 /* These fail, with an error, on a value that makes no sense. An absent flag leaves `out` alone. */
 bool invocation_number(Invocation *invocation, const char *name, int64_t *out);
+/* The index of the flag's value in `choices`, which ends in NULL. */
+bool invocation_choice(Invocation *invocation, const char *name, const char *const *choices,
+                       int *out);
 bool invocation_format(Invocation *invocation, Format *out);
 
 /* Finds the project's folder. NULL on error. */

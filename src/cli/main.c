@@ -1,3 +1,63 @@
-int main(void) {
-    return 0;
+#include "base/interrupt.h"
+#include "cli/arguments.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static void on_signal(int number G_GNUC_UNUSED) {
+    interrupt_raise();
+}
+
+/* The first Ctrl-C cancels cleanly and a second kills. A reader that goes away, or a file that
+ * grows too large, must not kill a run halfway. */
+static void handle_signals(void) {
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static int dispatch(Invocation *invocation, int count, char **words) {
+    if (g_strv_contains((const char *const *)words, "--version")) {
+        console_print(&invocation->console, STYLE_PLAIN, "smelt " SMELT_VERSION "\n");
+        return 0;
+    }
+    if (!arguments_parse(invocation, count, words))
+        return EXIT_USAGE;
+    if (!invocation->command || invocation_switch(invocation, "help")) {
+        help_print(&invocation->console, invocation->command);
+        bool asked =
+            invocation->command ||
+            (count == 2 &&
+             g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, words[1]));
+        return asked ? 0 : EXIT_USAGE;
+    }
+    invocation->console.quiet = invocation_switch(invocation, "quiet");
+    return invocation->command->run(invocation);
+}
+
+/* Output that was lost, other than to a reader who had seen enough, is a failure. */
+static void check_output(Invocation *invocation) {
+    console_flush(&invocation->console);
+    if (invocation->console.output_error && invocation->console.output_error != EPIPE)
+        diag_error(&invocation->diags, NO_SPAN, "cannot write the output: %s",
+                   g_strerror(invocation->console.output_error));
+}
+
+int main(int count, char **words) {
+    handle_signals();
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GHashTable) flags = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    Invocation invocation = {
+        .arguments = arena_list(arena), .flags = flags, .console = console_new(), .arena = arena};
+    int code = dispatch(&invocation, count, words);
+    check_output(&invocation);
+    if (!invocation_report(&invocation) && code == 0)
+        code = EXIT_FAILED;
+    project_free(invocation.project);
+    workspace_free(invocation.workspace);
+    return interrupt_raised() ? EXIT_INTERRUPTED : code;
 }

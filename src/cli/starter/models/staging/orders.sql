@@ -1,0 +1,3 @@
+SELECT order_id, customer_id, ordered_on, amount
+FROM smelt.raw.orders
+WHERE status <> 'returned'

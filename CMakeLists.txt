@@ -70,6 +70,7 @@ function(add_smelt_module name)
   install(TARGETS smelt-${name} DESTINATION ${SMELT_LIBRARY_DIR})
 endfunction()
 
+add_custom_target(unit-tests)
 file(GLOB_RECURSE PART_LISTS CONFIGURE_DEPENDS src/*/CMakeLists.txt tests/*/CMakeLists.txt)
 foreach(list ${PART_LISTS})
   get_filename_component(folder ${list} DIRECTORY)

@@ -1,5 +1,4 @@
 # Each C file here is one GLib test program, which tests/test_unit.py runs.
-add_custom_target(unit-tests)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)

@@ -1,0 +1,56 @@
+# The commands that people type. CMake does the building.
+PREFIX ?= /usr/local
+PYTEST = /usr/bin/python3 -m pytest -n auto
+EMBEDDED = -m "not engines and not tools"
+
+.PHONY: all install demo test test-sanitized test-engines test-tools lint fuzz bench clean
+
+# $(call build,FOLDER,CMAKE FLAGS,TARGETS)
+define build
+	@scripts/setup build
+	@test -e $(1)/build.ninja || cmake -S . -B $(1) -G Ninja $(2) >/dev/null
+	@cmake --build $(1) --target $(3)
+endef
+
+all:
+	$(call build,build,,all)
+
+install: all
+	cmake --install build --strip --prefix "$(abspath $(PREFIX))"
+
+demo: all
+	build/smelt build --project-dir examples/timeseries
+	build/smelt query --project-dir examples/timeseries 'FROM smelt.marts.weekly_summary ORDER BY week'
+
+test:
+	@scripts/setup test
+	$(call build,build,,all unit-tests)
+	$(PYTEST) $(EMBEDDED)
+
+test-sanitized:
+	@scripts/setup test
+	$(call build,build-asan,-DSMELT_SANITIZE=address$(COMMA)undefined,all unit-tests)
+	SMELT_BUILD=build-asan G_SLICE=always-malloc $(PYTEST) $(EMBEDDED)
+
+test-engines: all
+	@scripts/setup test engines spark
+	$(PYTEST) -n 0 -m engines
+
+test-tools: all
+	@scripts/setup test tools
+	$(PYTEST) -m tools
+
+lint: all
+	@scripts/setup lint
+	scripts/lint
+
+fuzz:
+	scripts/fuzz 600
+
+bench: all
+	/usr/bin/python3 -m bench
+
+clean:
+	rm -rf build build-*
+
+COMMA := ,

@@ -1,0 +1,2 @@
+# What scripts/fuzz needs.
+debian clang libclang-rt-dev llvm

@@ -1,0 +1,15 @@
+# Each C file here is one libFuzzer target. scripts/fuzz builds and runs them. In other builds they
+# are only compiled, so that they cannot rot.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  if(SMELT_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz-${name} EXCLUDE_FROM_ALL ${source})
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz-${name} OBJECT EXCLUDE_FROM_ALL ${source})
+  endif()
+  target_compile_options(fuzz-${name} PRIVATE -Wno-missing-prototypes)
+  target_link_libraries(fuzz-${name} PRIVATE smelt-core)
+  add_dependencies(unit-tests fuzz-${name})
+endforeach()

@@ -61,6 +61,10 @@ typedef struct {
      * replacement fails if it does. */
     bool (*check)(Session *session, const char *staged, void *data, Diagnostics *diags);
     void *check_data;
+    /* If set, says whether the caller goes on to replace `view` too. Such a view need not fit the
+     * new columns: until its turn it keeps its grants and dependents, and reading it fails. */
+    bool (*is_next)(Relation view, void *data);
+    void *is_next_data;
 } Replacement;
 
 /* New contents for the rows of a table that meet a condition. */

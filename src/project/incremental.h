@@ -33,7 +33,9 @@ typedef enum {
 typedef struct Merging {
     MergeStrategy strategy;
     GPtrArray *unique_key;
-    GPtrArray *predicates;
+    GPtrArray *predicates; /* further conditions for a row of the table to be replaced */
+    /* What the predicates call the table and, for STRATEGY_MERGE, the new rows; or NULL. */
+    const char *table_alias, *rows_alias;
     GPtrArray *update_columns, *exclude_columns;
     SchemaChange on_schema_change;
 } Merging;

@@ -1,0 +1,45 @@
+/* What hangs on a relation, read as SQL that can take it off and put it back. */
+#pragma once
+
+#include "engine/postgres/pg.h"
+
+/* Grants, comments, constraints, indexes, triggers, policies and the like. */
+typedef struct Attachments Attachments;
+
+typedef enum {
+    ATTACHED_REFERENCES = 1, /* foreign keys that lead to the relation */
+    ATTACHED_OBJECTS = 2,    /* whatever else has a name and can be dropped */
+    ATTACHED_PROPERTIES = 4, /* owner, grants, comments, defaults and switches */
+    ATTACHED_ALL = 7,
+} AttachedKinds;
+
+/* Reads those of `relation`, an SQL name, for a successor of the kind `word`. If `may_drop`, an
+ * index or constraint that does not suit the successor's columns is left off, with a note. */
+Attachments *attachments_read(Session *session, const char *relation, const char *word,
+                              bool may_drop, Diagnostics *diags);
+/* Accepts NULL. */
+void attachments_free(Attachments *attachments);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attachments, attachments_free)
+
+/* Fails, naming it, if something could not be put on a new relation whatever its columns. */
+bool attachments_check_movable(const Attachments *attachments, Diagnostics *diags);
+bool attachments_remove(Session *session, const Attachments *attachments, AttachedKinds kinds,
+                        Diagnostics *diags);
+/* Puts back those that the relation now lacks, or fails and names one that no longer fits. */
+bool attachments_restore(Session *session, const Attachments *attachments, AttachedKinds kinds,
+                         Diagnostics *diags);
+
+/* Runs `sql` in a savepoint. If it does not suit the columns or the kind of a relation, it is
+ * undone and `misfit` is the server's reason, else NULL. Any other error fails the call. */
+bool pg_try(Session *session, const char *sql, Arena *arena, const char **misfit,
+            Diagnostics *diags);
+
+/* dependents.c */
+
+/* Drops the views that read `relation`, an SQL name, and returns a list that can make them again.
+ */
+GPtrArray *dependents_drop(Session *session, const char *relation, Arena *arena,
+                           Diagnostics *diags);
+/* Makes them again over the new relation, or fails and names one that no longer fits. */
+bool dependents_restore(Session *session, const GPtrArray *dependents,
+                        const Replacement *replacement, Diagnostics *diags);

@@ -1,6 +1,7 @@
 #include "run/data_test.h"
 
 #include "project/data_test.h"
+#include "run/seed_tests.h"
 
 #include <string.h>
 
@@ -55,6 +56,8 @@ bool data_test_evaluate(Task *task, Session *session, const MappedText *failures
             return false;
     }
     task->result->status = status;
+    if (task->result->sample)
+        seed_tests_locate(task);
     return true;
 }
 

@@ -1,9 +1,7 @@
 /* Loads a seed into its table, unless that is proven to change nothing. */
 #include "seed/seed.h"
 #include "run/seed_proofs.h"
-
-/* A seed's state in the target is this, then its hash. */
-#define STATE_PREFIX "seed "
+#include "run/seed_tests.h"
 
 enum { PROGRESS_ROWS = 200000 }; /* fewer load too fast for a bar */
 
@@ -26,34 +24,17 @@ static bool meter_next(BatchStream *stream, ArrowArray *out, Diagnostics *diags)
     return true;
 }
 
-static const char *seed_state(Task *task, Hash hash) {
-    return arena_printf(task->arena, STATE_PREFIX "%s", hash.hex);
-}
-
-/* Whether the table may be replaced. Looked at after the hooks, which may have dropped it. */
-static bool find_existing(Task *task, CatalogEntry *out) {
-    if (!task_existing(task, out))
-        return false;
-    if (out->kind != RELATION_VIEW || task->run->project->conventions.seeds_replace_views)
-        return true;
-    Diagnostic *error =
-        diag_error(task->diags, NO_SPAN, "cannot seed to %s, which is a view", task_relation(task));
-    diag_hint(error, "drop the view, or give the seed another name");
-    return false;
-}
-
 static bool replace_table(Task *task, void *data) {
     Seed *seed = data;
     CatalogEntry existing;
-    if (!find_existing(task, &existing))
+    if (!task_existing(task, &existing))
         return false;
     g_autoptr(BatchStream) rows = seed_stream(seed);
     Meter meter = {{rows->columns, rows->rows, rows->bytes, meter_next, NULL}, rows, task, 0};
     Replacement replacement = task_replacement(task, RELATION_TABLE, existing);
     replacement.rows = &meter.base;
-    replacement.drop_dependents = task_full_refresh(task);
-    if (replacement.state)
-        replacement.state = seed_state(task, seed_loaded_hash(seed));
+    replacement.state = task_state(task, seed_loaded_hash(seed).hex);
+    seed_tests_guard(task, &replacement);
     return task_replace(task, &replacement, NULL);
 }
 
@@ -64,8 +45,7 @@ static bool load_file(Task *task, SeedLoad *out) {
     if (!seed)
         return false;
     *out = (SeedLoad){seed_row_count(seed), seed_dropped_rows(seed), task->diags->warnings > 0};
-    if ((out->warned && task->run->options->warn_error) ||
-        !task_transact(task, replace_table, seed))
+    if (!task_transact(task, replace_table, seed))
         return false;
     seed_proofs_record(task, seed_loaded_hash(seed), *out);
     return true;
@@ -74,24 +54,25 @@ static bool load_file(Task *task, SeedLoad *out) {
 /* For a seed that models need and that was not asked for: a table that exists is left alone. */
 static bool keep_if_present(Task *task) {
     const Node *node = task->node;
-    Session *session = task_session(task);
     CatalogEntry existing;
     Hash hash;
-    if (!session || !connections_lookup(task->run->connections, session, node->relation, &existing,
-                                        task->diags))
+    if (!task_lookup(task, node, &existing))
         return false;
     if (existing.kind == RELATION_NONE)
         return true;
     if (!seed_hash(task->run->project->workspace, node->path, node->seed, &hash, task->diags))
         return false;
     task->result->unchanged = true;
-    if (g_strcmp0(existing.state, seed_state(task, hash)) != 0) {
-        task_note(task, "out of date");
-        Diagnostic *warning = diag_at(task->diags, SEVERITY_WARNING, node_location(node),
-                                      "the table of seed \"%s\" is out of date", node->name);
-        diag_hint(warning, "`smelt seed` or `smelt build` loads the file as it is now");
-    }
-    return true;
+    if (g_strcmp0(existing.state, task_state(task, hash.hex)) == 0)
+        return true;
+    bool fails = task->run->options->warn_error;
+    task_note(task, "out of date");
+    Diagnostic *stale =
+        diag_at(task->diags, fails ? SEVERITY_ERROR : SEVERITY_WARNING, node_location(node),
+                "the table of seed \"%s\" is out of date", node->name);
+    diag_hint(stale, "`smelt seed%s` loads the file as it is now",
+              existing.state ? "" : " --adopt");
+    return !fails;
 }
 
 static bool take_sample(Task *task) {
@@ -99,9 +80,8 @@ static bool take_sample(Task *task) {
     if (limit == 0)
         return true;
     Session *session = task_session(task);
-    const char *sql = arena_printf(task->arena, "SELECT * FROM %s", task_relation(task));
-    if (limit < INT32_MAX)
-        sql = arena_printf(task->arena, "%s LIMIT %zu", sql, limit);
+    const char *sql =
+        arena_printf(task->arena, "SELECT * FROM %s LIMIT %zu", task_relation(task), limit);
     if (session)
         task->result->sample =
             session_rows(session, task_result_arena(task), sql, limit, task->diags);
@@ -110,8 +90,6 @@ static bool take_sample(Task *task) {
 
 bool seed_run(Task *task) {
     NodeResult *result = task->result;
-    if (!node_is_stored(task->node))
-        return true;
     if (task->run->only_if_absent[task->node->index]) {
         bool ok = keep_if_present(task);
         if (!ok || result->unchanged)
@@ -123,7 +101,7 @@ bool seed_run(Task *task) {
         return false;
     result->rows = load.rows;
     if (load.dropped_rows > 0)
-        task_note(task, "%" G_GINT64_FORMAT " blank row%s dropped", load.dropped_rows,
-                  text_plural(load.dropped_rows));
+        task_note(task, "%" G_GINT64_FORMAT " blank row%s dropped%s", load.dropped_rows,
+                  text_plural(load.dropped_rows), result->unchanged ? ", unchanged" : "");
     return take_sample(task);
 }

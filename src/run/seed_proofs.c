@@ -110,8 +110,8 @@ static Hash input_hash(const Node *node, Hash seed_hash) {
 static bool is_provable(const SeedProofs *proofs, const Node *node) {
     const Target *target = proofs->run->project->target;
     bool attached = node->relation.catalog && g_strcmp0(node->relation.catalog, target->catalog);
-    return node->kind == NODE_SEED && node_is_stored(node) && node->target == target &&
-           !has_hooks(node) && !node->sql_header && !(proofs->stamper && attached);
+    return node->kind == NODE_SEED && node->target == target && !has_hooks(node) &&
+           !node->sql_header && !(proofs->stamper && attached);
 }
 
 /* The node's proof, if it holds in all but the stamp of its table. */
@@ -139,7 +139,7 @@ bool seed_proofs_cover_run(SeedProofs *proofs) {
         list_length(run->project->on_run_start))
         return false;
     LIST_EACH (const Node, node, run->nodes)
-        if (node->kind != NODE_SEED || (node_is_stored(node) && !find_proof(proofs, node)))
+        if (!find_proof(proofs, node))
             return false;
     return true;
 }

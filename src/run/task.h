@@ -24,7 +24,7 @@ struct Run {
     struct Transfers *transfers;
 };
 
-typedef struct {
+typedef struct Task {
     Run *run;
     const Node *node; /* NULL for the run's own hooks */
     NodeResult *result;
@@ -35,6 +35,8 @@ typedef struct {
     RelationKind stored_kind;
     const char *stored_state;
     bool changed_names; /* its hooks may have made, dropped or renamed relations */
+    /* If set, has the last word on what was built, after the hooks and before the commit. */
+    bool (*verify)(struct Task *task);
 } Task;
 
 /* Starts `result` afresh. task_end gives it a status, unless it has one, and frees the task. */

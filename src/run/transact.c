@@ -53,7 +53,8 @@ static bool build_with_hooks(Task *task, Session *session, TaskBuild *build, voi
     return run_hooks(task, node->pre_hooks, false) &&
            (!node->sql_header || session_run(session, task->diags, "%s", node->sql_header)) &&
            build(task, data) && run_hooks(task, node->post_hooks, false) && settle(task, session) &&
-           decorate_relation(task) && warnings_allowed(task);
+           (!task->verify || task->verify(task)) && decorate_relation(task) &&
+           warnings_allowed(task);
 }
 
 static bool build_in_transaction(Task *task, Session *session, TaskBuild *build, void *data) {

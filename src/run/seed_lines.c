@@ -1,0 +1,137 @@
+/* Finds the cells of a seed's file that a failed test objects to. The engine has named the values;
+ * it knows nothing of lines, and not every engine keeps the order of rows. */
+#include "project/data_test.h"
+#include "run/seed_tests.h"
+#include "seed/seed.h"
+
+#include <inttypes.h>
+
+enum { CELL_LIMIT = 5, SHOWN_CHARACTERS = 60 };
+
+typedef struct {
+    Task *task;
+    Seed *seed;
+    unsigned column;
+    GHashTable *values; /* the offending ones, as the reader writes them -> the first row + 1 */
+    bool null_offends;
+    unsigned reported;
+} Search;
+
+/* An engine's text for a value, as batch_append_text would write it. */
+static char *reader_text(const char *text, const Column *column, Arena *arena) {
+    TypeKind kind = column->type.kind;
+    double number = g_ascii_strtod(text, NULL);
+    float narrow = (float)number;
+    g_autoptr(GDateTime) time =
+        kind == TYPE_TIMESTAMPTZ ? g_date_time_new_from_iso8601(text, NULL) : NULL;
+    int64_t micros =
+        time ? g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time) : 0;
+    const void *buffers[] = {NULL, kind == TYPE_DOUBLE ? (void *)&number : (void *)&micros};
+    if (kind == TYPE_FLOAT)
+        buffers[1] = &narrow;
+    else if (kind != TYPE_DOUBLE && !time)
+        return arena_strdup(arena, text);
+    GString *out = g_string_new(NULL);
+    batch_append_text(out, &(ArrowArray){.buffers = buffers}, column->type, 0);
+    return arena_take(arena, g_string_free(out, false));
+}
+
+static const char *complaint(const Search *search, const char *value, int64_t first_row) {
+    Arena *arena = search->task->arena;
+    const DataTest *test = search->task->node->data_test;
+    if (!value)
+        return "has no value";
+    if (g_utf8_strlen(value, -1) > SHOWN_CHARACTERS)
+        value = arena_printf(arena, "%s...",
+                             arena_take(arena, g_utf8_substring(value, 0, SHOWN_CHARACTERS)));
+    if (test->kind == TEST_UNIQUE) {
+        Location first = seed_cell_location(search->seed, first_row, search->column);
+        const char *text =
+            arena_printf(arena, "repeats \"%s\" from line %" PRIu64, value, first.line);
+        location_clear(&first);
+        return text;
+    }
+    if (test->kind == TEST_RELATIONSHIPS)
+        return arena_printf(arena, "has \"%s\", which %s lacks", value, test->to->name);
+    return arena_printf(arena, "has \"%s\", which %s", value,
+                        test->kind == TEST_CUSTOM ? "fails the test" : "is not an accepted value");
+}
+
+static void report(Search *search, int64_t row, const char *value, int64_t first_row) {
+    Task *task = search->task;
+    Severity severity = task->result->status == STATUS_FAIL ? SEVERITY_ERROR : SEVERITY_WARNING;
+    diag_at(task->diags, severity, seed_cell_location(search->seed, row, search->column),
+            "column \"%s\" %s", seed_columns(search->seed).items[search->column].name,
+            complaint(search, value, first_row));
+    search->reported++;
+}
+
+/* Each value is reported once: where it first stands or, if it must be unique, first recurs. */
+static void examine(Search *search, int64_t row, const char *value) {
+    void *key = NULL, *seen = NULL;
+    if (!g_hash_table_lookup_extended(search->values, value, &key, &seen))
+        return;
+    if (!seen && search->task->node->data_test->kind == TEST_UNIQUE) {
+        g_hash_table_insert(search->values, key, GSIZE_TO_POINTER(row + 1));
+        return;
+    }
+    report(search, row, value, (int64_t)GPOINTER_TO_SIZE(seen) - 1);
+    g_hash_table_remove(search->values, key);
+}
+
+static bool wants_more(const Search *search) {
+    return search->reported < CELL_LIMIT &&
+           (search->null_offends || g_hash_table_size(search->values) > 0);
+}
+
+static void scan(Search *search) {
+    g_autoptr(BatchStream) stream = seed_stream(search->seed);
+    g_autoptr(GString) text = g_string_new(NULL);
+    ColumnType type = stream->columns.items[search->column].type;
+    for (int64_t row = 0; wants_more(search);) {
+        g_auto(ArrowArray) batch = {0};
+        if (!stream->next(stream, &batch, NULL) || !batch.release)
+            return;
+        const ArrowArray *cells = batch.children[search->column];
+        for (int64_t i = 0; i < batch.length && wants_more(search); i++, row++) {
+            if (!batch_is_null(cells, i)) {
+                batch_append_text(g_string_truncate(text, 0), cells, type, i);
+                examine(search, row, text->str);
+            } else if (search->null_offends) {
+                report(search, row, NULL, -1);
+            }
+        }
+    }
+}
+
+/* Where the sample has the offending values, or -1. */
+static int value_column(const DataTest *test, const Rows *sample) {
+    int named = columns_find(sample->columns, test->column_name);
+    return test->kind == TEST_CUSTOM || test->kind == TEST_NOT_NULL ? named : 0;
+}
+
+void seed_tests_locate(Task *task) {
+    const DataTest *test = task->node->data_test;
+    const Rows *sample = task->result->sample;
+    /* Under a `where`, other rows may hold the same values blamelessly. */
+    if (!test->subject || test->subject->kind != NODE_SEED || !test->column_name || test->where)
+        return;
+    const Workspace *workspace = task->run->project->workspace;
+    g_autoptr(Seed) seed = seed_open(workspace, test->subject->path, test->subject->seed, NULL);
+    int column = seed ? columns_find(seed_columns(seed), test->column_name) : -1;
+    int from = value_column(test, sample);
+    if (column < 0 || from < 0)
+        return;
+    Search search = {task, seed, (unsigned)column, .values = arena_string_map(task->arena)};
+    for (size_t row = 0; row < sample->count; row++) {
+        const char *value = rows_cell(sample, row, (unsigned)from);
+        search.null_offends |= !value;
+        if (value)
+            g_hash_table_insert(search.values,
+                                reader_text(value, &seed_columns(seed).items[column], task->arena),
+                                NULL);
+    }
+    scan(&search);
+    if (search.reported > 0 && g_hash_table_size(search.values) == 0)
+        task->result->sample = NULL;
+}

@@ -77,8 +77,7 @@ static bool remove_by_key(Merge *merge, MergeRule *rule) {
         arena_printf(task->arena, "SELECT %s FROM %s", key_list(task), merge->staged);
     rule->remove = narrowed(task, arena_printf(task->arena, "(%s) IN (%s)", key_list(task), keys));
     Columns columns;
-    return session_ops(merge->session)
-        ->describe(merge->session, keys, task->arena, &columns, task->diags);
+    return merge_describe(merge, keys, &columns);
 }
 
 static bool apply_strategy(Merge *merge) {

@@ -46,6 +46,8 @@ bool merge_stage(Merge *merge, const MappedText *select);
 bool merge_apply(Merge *merge, const MergeRule *rule);
 /* Removes the staged rows. Returns `ok`, unless that fails. */
 bool merge_finish(Merge *merge, bool ok);
+/* The columns of a query, in the task's arena. */
+bool merge_describe(Merge *merge, const char *select, Columns *out);
 /* The first row of a query of smelt's own, if it has one. NULL on error. */
 const Rows *merge_probe(Merge *merge, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

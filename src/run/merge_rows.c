@@ -7,16 +7,9 @@
 /* What the rows of a match have, and the rows of an outer join lack. */
 #define MATCHED "_smelt_matched"
 
-static bool describe(Merge *merge, const char *relation, Columns *out) {
-    Task *task = merge->task;
-    return session_ops(merge->session)
-        ->describe(merge->session, arena_printf(task->arena, "SELECT * FROM %s", relation),
-                   task->arena, out, task->diags);
-}
-
 bool merge_start(Merge *merge, Task *task, CatalogEntry existing) {
     *merge = (Merge){task, task_session(task), existing, .rows = -1};
-    return merge->session && describe(merge, task_relation(task), &merge->table);
+    return merge->session && task_columns(task, &merge->table);
 }
 
 static bool stage_temporary(Merge *merge, const MappedText *select) {
@@ -40,10 +33,17 @@ static bool stage_beside(Merge *merge, const MappedText *select) {
                            ->replace(merge->session, &stage, &merge->rows, task->diags));
 }
 
+bool merge_describe(Merge *merge, const char *select, Columns *out) {
+    Task *task = merge->task;
+    return session_ops(merge->session)
+        ->describe(merge->session, select, task->arena, out, task->diags);
+}
+
 bool merge_stage(Merge *merge, const MappedText *select) {
-    return (task_dialect(merge->task)->transactions ? stage_temporary : stage_beside)(merge,
-                                                                                      select) &&
-           describe(merge, merge->staged, &merge->given);
+    Task *task = merge->task;
+    return (task_dialect(task)->transactions ? stage_temporary : stage_beside)(merge, select) &&
+           merge_describe(merge, arena_printf(task->arena, "SELECT * FROM %s", merge->staged),
+                          &merge->given);
 }
 
 bool merge_finish(Merge *merge, bool ok) {

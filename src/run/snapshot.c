@@ -68,11 +68,7 @@ static void append_versions(MappedText *sql, const Job *job) {
 }
 
 static bool describe(Job *job, const MappedText *sql, Columns *out) {
-    Task *task = job->task;
-    Session *session = job->merge.session;
-    return task_locate(
-        task, sql,
-        session_ops(session)->describe(session, sql->string->str, task->arena, out, task->diags));
+    return task_locate(job->task, sql, merge_describe(&job->merge, sql->string->str, out));
 }
 
 static bool find_own_columns(Job *job, const MappedText *versions) {

@@ -170,6 +170,24 @@ bool task_existing(Task *task, CatalogEntry *out) {
     return true;
 }
 
+/* Whether `view` belongs to a selected node below the task's, which so has its turn later. */
+static bool is_built_later(Relation view, void *data) {
+    const Task *task = data;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) below = g_ptr_array_new();
+    g_ptr_array_add(below, (Node *)task->node);
+    for (unsigned i = 0; i < below->len; i++) {
+        const Node *node = below->pdata[i];
+        if (node->target == task->node->target && g_strcmp0(node->relation.name, view.name) == 0 &&
+            g_strcmp0(node->relation.schema, view.schema) == 0)
+            return task->run->selected[node->index];
+        LIST_EACH (Node, child, node->children)
+            if (g_hash_table_add(seen, child))
+                g_ptr_array_add(below, child);
+    }
+    return false;
+}
+
 Replacement task_replacement(Task *task, RelationKind kind, CatalogEntry existing) {
     const Node *node = task->node;
     return (Replacement){
@@ -179,6 +197,8 @@ Replacement task_replacement(Task *task, RelationKind kind, CatalogEntry existin
         .state = task_state(task, ""),
         .drop_dependents = task_full_refresh(task),
         .will_be_altered = list_length(node->post_hooks) > 0,
+        .is_next = is_built_later,
+        .is_next_data = task,
     };
 }
 

@@ -1,6 +1,7 @@
 /* Turns a node into the SQL that an engine runs. */
 #pragma once
 
+#include "project/function.h"
 #include "project/project.h"
 
 /* One node's compilation. The caller fills in the first group; zero is a fine default for each
@@ -17,6 +18,11 @@ struct Compilation {
     /* SQL that stands in for a reference, or NULL for the usual: mocks, staged rows, copies. A
      * model's mention of its own table is offered too. */
     const char *(*substitute)(Compilation *compilation, const Node *node);
+    /* Sees each argument or result of an inlined function that has an annotation: an expression, or
+     * what can follow FROM. It takes `value` and returns what stands in its place. `parameter` is
+     * NULL for the result. May be NULL. */
+    MappedText *(*annotated)(Compilation *compilation, MappedText *value,
+                             const Annotation *annotation, const char *parameter, Span at);
     /* Shows a line that a template logs. May be NULL. */
     void (*log)(Compilation *compilation, const char *line);
     void *data;

@@ -95,6 +95,7 @@ struct Node {
     const char *sidecar_path; /* where a seed's sidecar is or would be; NULL if it can have none */
     struct DataTest *data_test;
     struct UnitTest *unit_test;
+    struct Function *function; /* NULL if the declaration is malformed */
     struct Partitioning *partitioning;
     struct Merging *merging;
     struct Snapshot *snapshot;

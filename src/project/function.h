@@ -7,7 +7,7 @@
 typedef enum { SHAPE_ANY, SHAPE_SCALAR, SHAPE_TABLE } Shape;
 
 /* `Expr<Numeric>`, `TableExpr<{id: Integer}>` and the like. */
-typedef struct {
+typedef struct Annotation {
     Span span; /* NO_SPAN when there is none */
     Shape shape;
     const char *type;   /* of a scalar, as written: "Numeric", "Decimal(10, 2)"; or NULL */
@@ -18,10 +18,11 @@ typedef struct {
     const char *name;
     Span span;
     Annotation annotation;
+    bool is_table;          /* by its annotation, or failing that by its use */
     SqlRange default_value; /* among the function's tokens; empty if there is none */
 } Parameter;
 
-typedef struct {
+typedef struct Function {
     const char *name;
     bool is_extern;
     GPtrArray *parameters; /* of Parameter */
@@ -30,15 +31,3 @@ typedef struct {
     const SqlTokens *tokens; /* of the text that holds the declaration, with tables marked */
     SqlRange body;
 } Function;
-
-/* The declaration of a NODE_FUNCTION. NULL for any other node, and for one that is malformed. */
-const Function *function_of(const Node *node);
-
-/* The index of the parameter that the word at `index` names, or -1. */
-int function_parameter(const Function *function, const SqlTokens *tokens, unsigned index);
-
-/* Matches the arguments of a call to the parameters of `node`. `callee` is the reference before the
- * call's bracket. Gives a range for each parameter, empty where its default applies, in an array
- * that the caller frees. NULL on error. */
-SqlRange *function_bind(const Node *node, const Source *source, const SqlTokens *tokens,
-                        SqlRange callee, Diagnostics *diags);

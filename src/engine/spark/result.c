@@ -1,0 +1,73 @@
+/* A statement's result as a stream of batches. */
+#include "engine/spark/ipc.h"
+#include "engine/spark/spark.h"
+
+typedef struct {
+    BatchStream base;
+    Arena *arena;
+    Operation *operation;
+    IpcReader part; /* each part of a result is a stream with a schema of its own */
+    bool ended;
+} Result;
+
+static bool open_part(Result *result, Arena *arena, Diagnostics *diags) {
+    ProtobufCBinaryData bytes;
+    if (!operation_next(result->operation, &bytes, diags))
+        return false;
+    result->ended = !bytes.len;
+    return result->ended || ipc_open(&result->part, arena, bytes.data, bytes.len, diags);
+}
+
+static bool same_types(Columns left, Columns right) {
+    for (unsigned i = 0; i < left.count && i < right.count; i++) {
+        ColumnType a = left.items[i].type, b = right.items[i].type;
+        if (a.kind != b.kind || a.precision != b.precision || a.scale != b.scale)
+            return false;
+    }
+    return left.count == right.count;
+}
+
+static bool result_next(BatchStream *stream, ArrowArray *out, Diagnostics *diags) {
+    Result *result = (Result *)stream;
+    *out = (ArrowArray){0};
+    while (!result->ended) {
+        if (!ipc_next(&result->part, out, diags))
+            return false;
+        if (out->release && out->length)
+            return true;
+        if (out->release) {
+            batch_release(out);
+            continue;
+        }
+        g_autoptr(Arena) scratch = arena_new();
+        if (!open_part(result, scratch, diags))
+            return false;
+        if (!same_types(result->part.columns, stream->columns))
+            return diag_fail(diags, NO_SPAN, "Spark changed a result's columns midway");
+        result->part.columns = stream->columns;
+    }
+    return true;
+}
+
+static void result_close(BatchStream *stream) {
+    operation_close(((Result *)stream)->operation);
+    arena_free(((Result *)stream)->arena);
+}
+
+BatchStream *spark_result(Session *session, const char *sql, Diagnostics *diags) {
+    Arena *arena = arena_new();
+    Result *result = arena_create(arena, Result);
+    *result =
+        (Result){.base = {.rows = -1, .bytes = -1, .next = result_next, .close = result_close},
+                 .arena = arena,
+                 .operation = operation_start(session, arena_strdup(arena, sql))};
+    if (!open_part(result, arena, diags)) {
+        result_close(&result->base);
+        return NULL;
+    }
+    Columns columns = result->base.columns = result->part.columns;
+    for (Column *column = columns.items; column < columns.items + columns.count; column++)
+        if (column->type.kind != TYPE_OTHER)
+            column->engine_type = dialect_type(&DIALECT_SPARK, arena, column);
+    return &result->base;
+}

@@ -92,6 +92,14 @@ void batch_init(ArrowArray *out, Columns columns, int64_t rows) {
     }
 }
 
+bool batch_refuse_column(const Column *column, const char *what, Diagnostics *diags) {
+    diag_hint(diag_error(diags, NO_SPAN,
+                         "column \"%s\" has %s%s, which cannot move to another engine",
+                         column->name, what ? "" : "the type ", what ? what : column->engine_type),
+              "cast it to text, a date, a timestamp or a number of at most 38 digits");
+    return false;
+}
+
 void batch_stream_close(BatchStream *stream) {
     if (stream)
         stream->close(stream);

@@ -75,6 +75,10 @@ typedef struct BatchStream {
     void (*close)(struct BatchStream *stream);
 } BatchStream;
 
+/* For a stream's producer: fails because `column` has `what`, such as "an infinite value", or if
+ * that is NULL, because of its type. */
+bool batch_refuse_column(const Column *column, const char *what, Diagnostics *diags);
+
 /* Closes and frees a stream, at any point. Accepts NULL. */
 void batch_stream_close(BatchStream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BatchStream, batch_stream_close)

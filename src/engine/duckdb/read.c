@@ -29,11 +29,7 @@ static bool choose_carrier(Column *column, Diagnostics *diags) {
             return true;
         }
     }
-    Diagnostic *error = diag_error(
-        diags, NO_SPAN, "column \"%s\" has the type %s, which cannot move to another engine",
-        column->name, column->engine_type);
-    diag_hint(error, "cast it to a number, text, a date or a timestamp");
-    return false;
+    return batch_refuse_column(column, NULL, diags);
 }
 
 /* DuckDB keeps a narrow decimal in fewer bits than a batch does, so those are widened. */
@@ -104,10 +100,7 @@ static bool copy_column(ArrowArray *out, const Column *column, duckdb_vector vec
                diag_fail(diags, NO_SPAN, "column \"%s\" has more than 2 GiB in %d rows",
                          column->name, (int)out->length);
     out->buffers[1] = g_memdup2(values, width * (size_t)out->length);
-    return is_finite(out, column->type) ||
-           diag_fail(diags, NO_SPAN,
-                     "column \"%s\" has an infinite value, which cannot move to another engine",
-                     column->name);
+    return is_finite(out, column->type) || batch_refuse_column(column, "an infinite value", diags);
 }
 
 static bool reader_next(BatchStream *stream, ArrowArray *out, Diagnostics *diags) {

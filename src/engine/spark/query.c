@@ -173,9 +173,12 @@ BatchStream *spark_read(Session *session, const char *select, Diagnostics *diags
         return NULL;
     for (const Column *column = columns.items; column < columns.items + columns.count; column++) {
         if (column->type.kind == TYPE_OTHER && !exact_carrier(column)) {
-            engine_refuse_column(column, diags);
+            batch_refuse_column(column, NULL, diags);
             return NULL;
         }
     }
-    return start_carried(session, select, columns, exact_carrier, diags);
+    BatchStream *stream = start_carried(session, select, columns, exact_carrier, diags);
+    if (stream)
+        spark_result_for_export(stream);
+    return stream;
 }

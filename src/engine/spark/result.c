@@ -49,6 +49,50 @@ static bool result_next(BatchStream *stream, ArrowArray *out, Diagnostics *diags
     return true;
 }
 
+/* GLib takes a NUL for invalid, which in a value it is not. */
+static bool is_utf8(const char *text, size_t length) {
+    const char *end = text + length;
+    while (!g_utf8_validate_len(text, (size_t)(end - text), &text))
+        if (*text++)
+            return false;
+    return true;
+}
+
+/* Spark's strings may hold any bytes, and its extreme times are what DuckDB calls infinite. */
+static const char *unportable_value(const ArrowArray *column, ColumnType type) {
+    bool is_time = type.kind == TYPE_TIMESTAMP || type.kind == TYPE_TIMESTAMPTZ;
+    int64_t extreme = type.kind == TYPE_DATE ? INT32_MAX : is_time ? INT64_MAX : 0;
+    for (int64_t row = 0; row < column->length; row++) {
+        if (batch_is_null(column, row))
+            continue;
+        size_t length = 0;
+        const char *text = type.kind == TYPE_VARCHAR ? batch_bytes(column, row, &length) : "";
+        if (!is_utf8(text, length))
+            return "text that is not UTF-8";
+        if (extreme && ABS(batch_integer(column, type, row)) >= extreme)
+            return "a time at the very end of Spark's range";
+    }
+    return NULL;
+}
+
+static bool export_next(BatchStream *stream, ArrowArray *out, Diagnostics *diags) {
+    if (!result_next(stream, out, diags))
+        return false;
+    for (unsigned i = 0; out->release && i < stream->columns.count; i++) {
+        const Column *column = &stream->columns.items[i];
+        const char *what = unportable_value(out->children[i], column->type);
+        if (what) {
+            batch_release(out);
+            return batch_refuse_column(column, what, diags);
+        }
+    }
+    return true;
+}
+
+void spark_result_for_export(BatchStream *result) {
+    result->next = export_next;
+}
+
 static void result_close(BatchStream *stream) {
     operation_close(((Result *)stream)->operation);
     arena_free(((Result *)stream)->arena);

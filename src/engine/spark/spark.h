@@ -68,6 +68,8 @@ bool spark_upload(Session *session, const GByteArray *stream, Diagnostics *diags
 
 /* result.c: runs one statement. While a column is TYPE_OTHER, no batch can be read. */
 BatchStream *spark_result(Session *session, const char *sql, Diagnostics *diags);
+/* Makes such a stream fail on a value that only Spark can hold. */
+void spark_result_for_export(BatchStream *result);
 
 /* query.c */
 bool spark_execute(Session *session, const char *sql, int64_t *rows, Diagnostics *diags);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct Arena Arena;
 
@@ -36,18 +37,19 @@ void arena_append(Arena *arena, GPtrArray **list, const void *item);
 /* Bytes handed out so far, for callers that enforce a limit. */
 size_t arena_size(const Arena *arena);
 
-/* Loops over a GPtrArray of `Type *`. A NULL list is empty. */
+/* Loops over a GPtrArray of `Type *`, which must not grow meanwhile. A NULL list is empty. */
 #define LIST_EACH(Type, item, list)                                                                \
-    for (Type * item, **item##_at = (Type **)list_begin(list),                                     \
-                      **item##_end = (Type **)list_end(list);                                      \
+    for (Type * item, **item##_end, **item##_at = list_bounds((list), &item##_end);                \
          item##_at != item##_end && ((item = *item##_at), true); item##_at++)
 
 static inline unsigned list_length(const GPtrArray *list) {
     return list ? list->len : 0;
 }
-static inline void **list_begin(const GPtrArray *list) {
-    return list_length(list) ? list->pdata : NULL;
-}
-static inline void **list_end(const GPtrArray *list) {
-    return list_length(list) ? list->pdata + list->len : NULL;
+
+/* For LIST_EACH: returns where the elements start, and stores where they end. */
+static inline void *list_bounds(const GPtrArray *list, void *end) {
+    void **first = list_length(list) ? list->pdata : NULL,
+         **last = first ? first + list->len : NULL;
+    memcpy(end, &last, sizeof last);
+    return first;
 }

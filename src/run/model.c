@@ -18,16 +18,24 @@ static bool replace_model(Task *task, void *data) {
     return task_replace(task, &replacement, contents->select);
 }
 
+static bool describe_state(Task *task, const char **out) {
+    Hash definition;
+    bool is_table = task->node->materialization == MATERIALIZE_TABLE;
+    g_autoptr(json_t) seen = is_table ? state_visible_runs(task) : json_object();
+    if (!seen || !state_definition(task, &definition))
+        return false;
+    g_autoptr(json_t) extra = json_object_size(seen) ? json_pack("{sO}", "seen", seen) : NULL;
+    *out = state_text(task->arena, definition.hex, extra);
+    return true;
+}
+
 bool model_run(Task *task) {
     CatalogEntry existing;
-    Hash definition = {0};
     /* Asked before the hooks too, so that none runs for a node that will be refused. */
-    if (!task_existing(task, &existing))
-        return false;
-    Contents contents = {.select = task_compile(task, false)};
+    Contents contents = {.select =
+                             task_existing(task, &existing) ? task_compile(task, false) : NULL};
     if (!contents.select ||
-        (task->run->project->conventions.stores_state && !state_definition(task, &definition)))
+        (task->run->project->conventions.stores_state && !describe_state(task, &contents.state)))
         return false;
-    contents.state = task_state(task, definition.hex);
     return task_transact(task, replace_model, &contents);
 }

@@ -6,6 +6,7 @@
 #include "project/select.h"
 #include "run/deployed_columns.h"
 #include "run/history.h"
+#include "run/partitions.h"
 #include "run/scheduler.h"
 #include "run/seed_proofs.h"
 
@@ -53,12 +54,16 @@ Run *run_new(const Project *project, const GPtrArray *nodes, const RunOptions *o
         .nodes = arena_list(arena),
         .selected = arena_array(arena, bool, count),
         .only_if_absent = arena_array(arena, bool, count),
+        .sees_partitions = arena_array(arena, bool, count),
         .results = arena_array(arena, NodeResult, count),
         .report = {.results = arena_list(arena), .started = g_get_real_time()},
     };
     g_mutex_init(&run->observer_lock);
     LIST_EACH (Node, node, nodes)
         run->selected[node->index] = has_work(node, options);
+    LIST_EACH (Node, node, project->nodes)
+        run->sees_partitions[node->index] = node->materialization == MATERIALIZE_PARTITIONS;
+    select_descendants(project, run->sees_partitions, UINT_MAX);
     if (options->load_seeds)
         add_needed_seeds(run);
     LIST_EACH (Node, node, project->order)
@@ -104,6 +109,8 @@ static bool prepare_schemas(Run *run, Diagnostics *diags) {
 }
 
 bool run_start(Run *run, Diagnostics *diags) {
+    if (!partitions_range(run->options, &run->range, diags))
+        return false;
     if (run->options->compile_only)
         return true;
     run->seed_proofs = seed_proofs_new(run);

@@ -67,3 +67,41 @@ bool state_definition(Task *task, Hash *out) {
     *out = text_hash(text->str, text->len);
     return true;
 }
+
+static void note_run(json_t *runs, const char *id, json_t *last_run) {
+    json_t *other = json_object_get(runs, id);
+    if (last_run && (!other || json_integer_value(last_run) < json_integer_value(other)))
+        json_object_set(runs, id, last_run);
+}
+
+static bool note_runs_of_table(Task *task, const Node *table, json_t *runs) {
+    CatalogEntry entry;
+    if (!task_lookup(task, table, &entry))
+        return false;
+    g_autoptr(json_t) state = state_parse(entry.state);
+    note_run(runs, table->id, json_object_get(state, "last_run"));
+    json_t *seen = table->partitioning ? NULL : json_object_get(state, "seen"), *last_run;
+    const char *id;
+    json_object_foreach (seen, id, last_run)
+        note_run(runs, id, last_run);
+    return true;
+}
+
+json_t *state_visible_runs(Task *task) {
+    g_autoptr(json_t) runs = json_object();
+    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) live =
+        g_ptr_array_new(); /* nodes that show their inputs as they are now */
+    g_ptr_array_add(live, (Node *)task->node);
+    for (unsigned i = 0; i < live->len; i++) {
+        LIST_EACH (Node, parent, ((Node *)live->pdata[i])->parents) {
+            if (!task->run->sees_partitions[parent->index] || !g_hash_table_add(reached, parent))
+                continue;
+            if (!node_is_stored(parent) || parent->materialization == MATERIALIZE_VIEW)
+                g_ptr_array_add(live, parent);
+            else if (!note_runs_of_table(task, parent, runs))
+                return NULL;
+        }
+    }
+    return g_steal_pointer(&runs);
+}

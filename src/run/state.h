@@ -15,3 +15,8 @@ bool state_holds_history(const char *state);
 
 /* The definition of the task's model, as it would be built now. */
 bool state_definition(Task *task, Hash *out);
+
+/* The last run of each incremental model above the task's that has reached its inputs, by id. A
+ * table in between passes on what it saw when it was built, which it stores as "seen". A new
+ * reference, or NULL on error. */
+json_t *state_visible_runs(Task *task);

@@ -4,6 +4,7 @@
 #include "project/compile.h"
 #include "run/connections.h"
 #include "run/run.h"
+#include "run/time_ranges.h"
 
 struct Run {
     Arena *arena; /* not for tasks, which run side by side */
@@ -12,9 +13,11 @@ struct Run {
     RunObserver *observer;
     GMutex observer_lock;
     Connections *connections;
-    GPtrArray *nodes;     /* what is run, parents first */
-    bool *selected;       /* the same, by node index */
-    bool *only_if_absent; /* by node index: a seed that is here because of load_seeds */
+    GPtrArray *nodes;      /* what is run, parents first */
+    bool *selected;        /* the same, by node index */
+    bool *only_if_absent;  /* by node index: a seed that is here because of load_seeds */
+    bool *sees_partitions; /* by node index: it is, or lies below, a model with partitions */
+    TimeRange range;       /* of partitions to rebuild */
     /* By node index. A task writes its own and may read those of its ancestors. */
     NodeResult *results;
     RunReport report;

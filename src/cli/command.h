@@ -57,6 +57,7 @@ struct Invocation {
     Diagnostics diags; /* printed when the command returns, or by invocation_report */
     Workspace *workspace;
     Project *project;
+    bool offline; /* this time, the command opens no target */
 };
 
 /* The flag's value, or NULL. */
@@ -76,6 +77,8 @@ LoadOptions invocation_load_options(const Invocation *invocation);
 Project *invocation_project(Invocation *invocation);
 /* The nodes of `kinds` that the selection flags pick, in the invocation's arena. NULL on error. */
 GPtrArray *invocation_select(Invocation *invocation, NodeKinds kinds);
+/* The same for the nodes that the arguments name, if there are any. */
+GPtrArray *invocation_named(Invocation *invocation, NodeKinds kinds);
 /* Prints and forgets the diagnostics so far. False if they hold an error, or a warning under
  * --warn-error. */
 bool invocation_report(Invocation *invocation);

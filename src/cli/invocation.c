@@ -72,7 +72,7 @@ LoadOptions invocation_load_options(const Invocation *invocation) {
         .database = database,
         .full_refresh = invocation_switch(invocation, "full-refresh"),
         .may_run_code = true,
-        .offline = invocation->command->offline,
+        .offline = invocation->command->offline || invocation->offline,
         .flags = invocation->flags,
     };
 }
@@ -118,6 +118,20 @@ GPtrArray *invocation_select(Invocation *invocation, NodeKinds kinds) {
     GPtrArray *nodes = arena_adopt(invocation->arena,
                                    select_nodes(invocation->project, &selector, &invocation->diags),
                                    (GDestroyNotify)g_ptr_array_unref);
+    return invocation_report(invocation) ? nodes : NULL;
+}
+
+GPtrArray *invocation_named(Invocation *invocation, NodeKinds kinds) {
+    if (invocation->arguments->len == 0)
+        return invocation_select(invocation, kinds);
+    GPtrArray *nodes = arena_list(invocation->arena);
+    if (invocation_flag(invocation, "select") || invocation_flag(invocation, "exclude"))
+        diag_error(&invocation->diags, NO_SPAN, "give either names or --select and --exclude");
+    LIST_EACH (const char, name, invocation->arguments) {
+        Node *node = select_one(invocation->project, name, kinds, &invocation->diags);
+        if (node && !g_ptr_array_find(nodes, node, NULL))
+            g_ptr_array_add(nodes, node);
+    }
     return invocation_report(invocation) ? nodes : NULL;
 }
 

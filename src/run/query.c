@@ -1,6 +1,6 @@
 #include "run/query.h"
 
-#include "run/task.h"
+#include "run/transfer.h"
 #include "sql/lexer.h"
 
 static bool only_reads(const Node *node) {
@@ -31,12 +31,13 @@ static bool stream_rows(Task *task, RowSink *sink) {
 
 bool query_run(const Project *project, const Node *node, RowSink *sink, RunObserver *observer,
                Diagnostics *diags) {
-    EngineAccess access = only_reads(node) ? ACCESS_READ : ACCESS_WRITE;
+    EngineAccess access =
+        only_reads(node) && !transfer_is_needed(node) ? ACCESS_READ : ACCESS_WRITE;
     RunOptions options = {.access = &access};
     g_autoptr(Run) run = run_new(project, NULL, &options, observer);
     NodeResult result;
     Task task = task_begin(run, node, &result, 0);
-    bool ok = stream_rows(&task, sink);
+    bool ok = transfer_inputs(&task) && stream_rows(&task, sink);
     task_end(&task, ok);
     diagnostics_move(diags, &result.diags);
     node_result_clear(&result);

@@ -2,6 +2,7 @@
 #include "seed/seed.h"
 #include "run/seed_proofs.h"
 #include "run/seed_tests.h"
+#include "run/state.h"
 
 enum { PROGRESS_ROWS = 200000 }; /* fewer load too fast for a bar */
 
@@ -63,7 +64,8 @@ static bool keep_if_present(Task *task) {
     if (!seed_hash(task->run->project->workspace, node->path, node->seed, &hash, task->diags))
         return false;
     task->result->unchanged = true;
-    if (g_strcmp0(existing.state, task_state(task, hash.hex)) == 0)
+    g_autoptr(json_t) state = state_parse(existing.state);
+    if (g_strcmp0(json_get_text(state, "definition"), hash.hex) == 0)
         return true;
     bool fails = task->run->options->warn_error;
     task_note(task, "out of date");

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "run/state.h"
+#include "run/transfer.h"
 
 Task task_begin(Run *run, const Node *node, NodeResult *result, unsigned worker) {
     *result = (NodeResult){
@@ -95,6 +96,7 @@ Compilation task_compilation(Task *task) {
         .arena = task->arena,
         .diags = task->diags,
         .session = template_session,
+        .substitute = task->run->transfers ? transfer_reference : NULL,
         .log = template_log,
         .data = task,
     };
@@ -211,6 +213,7 @@ bool task_replace(Task *task, Replacement *replacement, const MappedText *select
     Session *session = task_session(task);
     if (select)
         replacement->select = select->string->str;
+    replacement->state = transfer_mark_state(task, replacement->state);
     if (!session || !task_locate(task, select,
                                  session_ops(session)->replace(session, replacement,
                                                                &task->result->rows, task->diags)))

@@ -28,7 +28,8 @@ static const char *clauses(const Staged *staged, const char *partition_column, c
 }
 
 /* Spark gives each value of a partition column a folder. That suits dates; timestamps may be as
- * many as the rows, and an empty string comes back from a folder's name as NULL. */
+ * many as the rows, and an empty string comes back from a folder's name as NULL. Spark also
+ * moves the column to the end, which would mix up the columns of a later SELECT * ... UNION. */
 static bool choose_partitioning(Staged *staged, const Replacement *replacement,
                                 Diagnostics *diags) {
     if (!replacement->partition_column || !replacement->select ||
@@ -38,8 +39,13 @@ static bool choose_partitioning(Staged *staged, const Replacement *replacement,
     if (!spark_describe(staged->session, replacement->select, staged->arena, &columns, diags))
         return false;
     int index = columns_find(columns, replacement->partition_column);
-    staged->partitioned =
-        index >= 0 && columns.count > 1 && columns.items[index].type.kind == TYPE_DATE;
+    staged->partitioned = index > 0 && (unsigned)index == columns.count - 1 &&
+                          columns.items[index].type.kind == TYPE_DATE;
+    if (!staged->partitioned)
+        diag_hint(diag_at(diags, SEVERITY_NOTE, (Location){0},
+                          "each later run will copy the rows that it keeps"),
+                  "Spark writes only the new partitions if \"%s\" is a DATE and the last column",
+                  replacement->partition_column);
     return true;
 }
 

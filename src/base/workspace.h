@@ -40,5 +40,9 @@ bool workspace_check_inside(const Workspace *workspace, const char *path, Diagno
 bool workspace_write(const Workspace *workspace, const char *path, const char *text, gssize length,
                      Diagnostics *diags);
 
+/* For a file that something else will write: checks that it lies inside the root and makes its
+ * folders. */
+bool workspace_make_way(const Workspace *workspace, const char *path, Diagnostics *diags);
+
 /* Removes a file or a whole folder inside the root, following no link. A missing one is fine. */
 bool workspace_remove(const Workspace *workspace, const char *path, Diagnostics *diags);

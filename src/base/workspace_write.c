@@ -92,6 +92,14 @@ bool workspace_write(const Workspace *workspace, const char *path, const char *t
            diag_fail(diags, NO_SPAN, "cannot write \"%s\": %s", path, g_strerror(errno));
 }
 
+bool workspace_make_way(const Workspace *workspace, const char *path, Diagnostics *diags) {
+    g_autofree char *absolute = workspace_path(workspace, path);
+    g_autofree char *folder = g_path_get_dirname(absolute);
+    return workspace_check_inside(workspace, path, diags) &&
+           (g_mkdir_with_parents(folder, 0777) == 0 ||
+            diag_fail(diags, NO_SPAN, "cannot write \"%s\": %s", path, g_strerror(errno)));
+}
+
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
                         int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED) {
     return remove(path);

@@ -11,6 +11,7 @@ const Dialect DIALECT_DUCKDB = {
     .name = "duckdb",
     .identifier_quote = '"',
     .transactions = true,
+    .locks_writers = true,
     .comments = true,
     .embedded = true,
 };
@@ -19,6 +20,7 @@ const Dialect DIALECT_POSTGRES = {
     .name = "postgres",
     .identifier_quote = '"',
     .transactions = true,
+    .locks_writers = true,
     .comments = true,
     .folds_to_lower = true,
     .grants = true,

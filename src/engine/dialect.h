@@ -10,6 +10,7 @@ typedef struct {
     bool transactions;      /* BEGIN and COMMIT cover changes to tables and their definitions */
     bool embedded;          /* runs in this process, so a scratch database is free */
     bool folds_to_lower; /* an unquoted name means its lower case, and quoted names keep theirs */
+    bool locks_writers;  /* the engine itself keeps out a second writer */
     bool grants;         /* has GRANT and REVOKE */
     bool comments;       /* has COMMENT ON for tables, views and columns */
     unsigned name_limit; /* bytes in an identifier, or 0 */

@@ -1,6 +1,7 @@
 #include "run/connections.h"
 
 #include "base/interrupt.h"
+#include "run/writer_lock.h"
 
 #include <string.h>
 
@@ -14,6 +15,7 @@ typedef struct {
     EngineAccess access;
     Engine *engine;      /* NULL if it could not be opened, */
     Diagnostics failure; /* and then why not */
+    WriterLock *lock;    /* or NULL */
     GPtrArray *sessions; /* by worker; an entry may be NULL */
 } Database;
 
@@ -23,6 +25,7 @@ typedef struct {
 } Schema;
 
 struct Connections {
+    const Project *project;
     EngineAccess access;
     GMutex lock; /* over the databases and their sessions */
     GPtrArray *databases;
@@ -36,8 +39,9 @@ struct Connections {
     bool attachments_unknown;
 };
 
-Connections *connections_new(EngineAccess access) {
+Connections *connections_new(const Project *project, EngineAccess access) {
     Connections *connections = g_new0(Connections, 1);
+    connections->project = project;
     connections->access = access;
     connections->arena = arena_new();
     connections->databases = arena_list(connections->arena);
@@ -75,6 +79,7 @@ bool connections_close(Connections *connections, Diagnostics *diags) {
     LIST_EACH (Database, database, connections->databases) {
         g_ptr_array_unref(database->sessions);
         ok &= engine_close(database->engine, diags);
+        g_clear_pointer(&database->lock, writer_lock_release);
         diagnostics_clear(&database->failure);
         g_free(database);
     }
@@ -102,7 +107,9 @@ static Database *find_database(Connections *connections, const Target *target,
     Database *database = g_new(Database, 1);
     *database = (Database){
         target, access, .sessions = g_ptr_array_new_with_free_func((GDestroyNotify)session_close)};
-    database->engine = engine_open(target, access, &database->failure);
+    if (access != ACCESS_WRITE || target->dialect->locks_writers ||
+        (database->lock = writer_lock_take(connections->project, target, &database->failure)))
+        database->engine = engine_open(target, access, &database->failure);
     g_ptr_array_add(connections->databases, database);
     if (!connections->watcher)
         connections->watcher = g_thread_new("interrupts", watch_for_interrupt, connections);

@@ -1,11 +1,11 @@
 /* The open databases of one command, and what their schemas hold. Threads may share it. */
 #pragma once
 
-#include "engine/engine.h"
+#include "project/project.h"
 
 typedef struct Connections Connections;
 
-Connections *connections_new(EngineAccess access);
+Connections *connections_new(const Project *project, EngineAccess access);
 /* Closes every session and engine. Nothing may be used afterwards but connections_free. */
 bool connections_close(Connections *connections, Diagnostics *diags);
 /* Closes too, if that has not been done. */

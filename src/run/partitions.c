@@ -5,6 +5,7 @@
 
 #include "analysis/analysis.h"
 #include "project/select.h"
+#include "run/transfer.h"
 
 #include <string.h>
 
@@ -244,6 +245,7 @@ static bool write_ranges(Task *task, const Update *update, CatalogEntry existing
         return task_replace(task, &replacement, sql);
     }
     Session *session = task_session(task);
+    state = transfer_mark_state(task, state);
     Overwrite overwrite = {task->node->relation, update->partition.name, condition,
                            sql->string->str, state};
     if (!task_locate(

@@ -9,6 +9,7 @@
 #include "run/partitions.h"
 #include "run/scheduler.h"
 #include "run/seed_proofs.h"
+#include "run/transfer.h"
 
 /* A server does the work, so the client's cores are no measure. */
 enum { SERVER_THREADS = 4, THREAD_LIMIT = 256 };
@@ -37,7 +38,7 @@ static EngineAccess needed_access(const Run *run) {
     bool writes = project->conventions.compiling_may_write || list_length(project->on_run_start) ||
                   list_length(project->on_run_end);
     LIST_EACH (Node, node, run->nodes)
-        writes |= writes_relation(node);
+        writes |= writes_relation(node) || (run->transfers && transfer_is_needed(node));
     return writes && !run->options->compile_only ? ACCESS_WRITE : ACCESS_READ;
 }
 
@@ -51,6 +52,7 @@ Run *run_new(const Project *project, const GPtrArray *nodes, const RunOptions *o
         .project = project,
         .options = options,
         .observer = observer,
+        .transfers = transfers_new(project),
         .nodes = arena_list(arena),
         .selected = arena_array(arena, bool, count),
         .only_if_absent = arena_array(arena, bool, count),
@@ -69,7 +71,8 @@ Run *run_new(const Project *project, const GPtrArray *nodes, const RunOptions *o
     LIST_EACH (Node, node, project->order)
         if (run->selected[node->index])
             g_ptr_array_add(run->nodes, node);
-    run->connections = connections_new(options->access ? *options->access : needed_access(run));
+    run->connections =
+        connections_new(project, options->access ? *options->access : needed_access(run));
     return run;
 }
 
@@ -77,6 +80,7 @@ void run_free(Run *run) {
     if (!run)
         return;
     connections_free(run->connections);
+    transfers_free(run->transfers);
     g_clear_pointer(&run->seed_proofs, seed_proofs_free);
     for (unsigned i = 0; i < run->project->nodes->len; i++)
         node_result_clear(&run->results[i]);
@@ -152,6 +156,8 @@ static bool run_node(Task *task) {
         return false;
     if (task->run->options->compile_only)
         return compile_only(task);
+    if (!transfer_inputs(task))
+        return false;
     if (node->kind == NODE_DATA_TEST)
         return data_test_run(task);
     return node->kind == NODE_UNIT_TEST ? unit_test_run(task) : build_stored(task);

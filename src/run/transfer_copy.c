@@ -3,8 +3,6 @@
 
 #include "run/state.h"
 
-#include <errno.h>
-
 #define COPY_PREFIX "_smelt_copy_"
 enum { NAME_SHOWN = 32, HASH_SHOWN = 12 };
 
@@ -104,11 +102,8 @@ static bool land_as_parquet(Copy *copy) {
     Arena *arena = copy->task->arena;
     const Dialect *dialect = session_dialect(copy->to);
     Replacement *view = &copy->replacement;
-    g_autofree char *folder = g_path_get_dirname(copy->parquet);
-    if (!workspace_check_inside(copy->task->run->project->workspace, copy->parquet, copy->diags))
+    if (!workspace_make_way(copy->task->run->project->workspace, copy->parquet, copy->diags))
         return false;
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return diag_fail(copy->diags, NO_SPAN, "cannot create %s: %s", folder, g_strerror(errno));
     view->existing = (CatalogEntry){view->relation.name, RELATION_TABLE, view->state, false};
     view->kind = RELATION_VIEW;
     view->select =

@@ -6,7 +6,7 @@ import pytest
 
 from support import cases
 
-ENGINES = ["duckdb", "postgres"]
+ENGINES = ["duckdb", "postgres", "spark"]
 FILES = sorted(Path(__file__).with_name("cases").glob("*.yml"))
 
 

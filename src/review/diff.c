@@ -127,7 +127,7 @@ static void add_removed_seeds(const Review *review, GPtrArray *diffs) {
 GPtrArray *diff_seeds(const Project *project, const GPtrArray *seeds, const DiffOptions *options,
                       Arena *arena, Diagnostics *diags) {
     g_autoptr(Arena) scratch = arena_new();
-    g_autoptr(Connections) connections = connections_new(ACCESS_READ);
+    g_autoptr(Connections) connections = connections_new(project, ACCESS_READ);
     Review review = {project, options, arena, NULL, connections};
     if (options->against &&
         !(review.past = past_project(project, options->against, scratch, diags)))

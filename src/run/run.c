@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "analysis/analysis.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "project/data_test.h"
@@ -61,8 +62,11 @@ Run *run_new(const Project *project, const GPtrArray *nodes, const RunOptions *o
         .report = {.results = arena_list(arena), .started = g_get_real_time()},
     };
     g_mutex_init(&run->observer_lock);
-    LIST_EACH (Node, node, nodes)
+    LIST_EACH (Node, node, nodes) {
         run->selected[node->index] = has_work(node, options);
+        if (node->unit_test && !run->analysis)
+            run->analysis = analysis_new(project);
+    }
     LIST_EACH (Node, node, project->nodes)
         run->sees_partitions[node->index] = node->materialization == MATERIALIZE_PARTITIONS;
     select_descendants(project, run->sees_partitions, UINT_MAX);
@@ -81,6 +85,7 @@ void run_free(Run *run) {
         return;
     connections_free(run->connections);
     transfers_free(run->transfers);
+    g_clear_pointer(&run->analysis, analysis_free);
     g_clear_pointer(&run->seed_proofs, seed_proofs_free);
     for (unsigned i = 0; i < run->project->nodes->len; i++)
         node_result_clear(&run->results[i]);

@@ -25,6 +25,7 @@ struct Run {
     gint ran_user_sql; /* atomic: a hook or template has run SQL, which may have changed anything */
     struct SeedProofs *seed_proofs;
     struct Transfers *transfers;
+    struct Analysis *analysis; /* types the inputs of unit tests; NULL if the run has none */
 };
 
 typedef struct Task {

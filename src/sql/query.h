@@ -14,3 +14,9 @@ MappedText *sql_single_query(const MappedText *query, bool backslash_escapes, Di
 
 /* A copy of `query` with `ctes` defined first, also when it has a WITH of its own. */
 MappedText *sql_prepend_ctes(const MappedText *query, const SqlCte *ctes, size_t count);
+
+/* A query for the rows of the CTE `wanted` of `query`, or of `query` itself if that is NULL. It has
+ * only the CTEs that it needs, and those that `replaced` names, without quotes, have new bodies.
+ * NULL if there is no such CTE. */
+MappedText *sql_select_cte(const MappedText *query, bool backslash_escapes, const char *wanted,
+                           const SqlCte *replaced, size_t count);

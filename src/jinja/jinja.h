@@ -10,7 +10,7 @@ enum {
     JINJA_DEPTH_LIMIT = 2000,       /* the same while rendering, through all calls in progress */
     JINJA_STEP_LIMIT = 20000000,    /* turns of loops and calls, in one render */
     JINJA_TEXT_LIMIT = 64 << 20,    /* bytes of output, or of one string */
-    JINJA_MEMORY_LIMIT = 512 << 20, /* bytes of values, in one render */
+    JINJA_MEMORY_LIMIT = 512 << 20, /* bytes in a render's arena */
 };
 
 typedef struct Syntax Syntax;
@@ -18,18 +18,19 @@ typedef struct Render Render;
 
 /* `{% TAG name(parameters), option=value %} body {% endTAG %}`, where TAG is `macro` or one of the
  * host's. Parameters and options may be left out. */
-typedef struct {
+typedef struct Definition {
     const char *tag, *name;
-    Span span; /* from the opening tag to the closing one */
-    Span body; /* between them, as written */
+    Span span;     /* from the opening tag to the closing one */
+    Span body;     /* between them, as written */
+    Value options; /* a dict; an option whose value is no plain constant is None */
     const Syntax *syntax;
+    const struct Definition *next;
 } Definition;
 
 typedef struct {
     Span span;
     const Syntax *body;
-    const Definition **definitions; /* those at the top level, in order */
-    unsigned definition_count;
+    const Definition *definitions; /* the first of those at the top level, or NULL */
 } Template;
 
 /* Whether `text` has any Jinja in it. */
@@ -39,11 +40,10 @@ bool jinja_has_markup(const char *text, size_t length);
  * is NULL, names further statements that define a block as `macro` does. NULL on error. */
 const Template *jinja_parse(Arena *arena, Span span, const char *const *tags, Diagnostics *diags);
 
-/* What a program adds to the language. Both give ABSENT for an unknown name, and may be NULL. */
+/* What a program adds to the language. Either may be NULL. */
 typedef struct {
-    Value (*global)(Render *render, const char *name);
-    /* A callable, which gets the filtered value as its first argument. */
-    Value (*filter)(Render *render, const char *name);
+    Value (*global)(Render *render, const char *name); /* ABSENT for an unknown name */
+    const struct Function *filters;                    /* see object.h */
 } Host;
 
 /* One thread's rendering. The host fills in the first group and zeroes the rest; its own struct may
@@ -62,7 +62,6 @@ struct Render {
     GString *buffer; /* a stack of strings under construction */
     Value returned;  /* by jinja_return, on its way to the macro's caller */
     unsigned depth, steps;
-    size_t memory_limit;
 };
 
 /* Appends the template's output to `out`, or with NULL discards it. */
@@ -81,8 +80,6 @@ typedef struct {
 Value jinja_call(Render *render, Value callable, Arguments arguments);
 /* Calls a definition as a macro. It sees the host's globals, not its template's variables. */
 Value jinja_call_definition(Render *render, const Definition *definition, Arguments arguments);
-/* Whether the definition has a parameter of that name. */
-bool jinja_has_parameter(const Definition *definition, const char *name);
 
 /* For native functions, which return what these return. jinja_fail reports an error at render->at,
  * with the macro calls that led there. jinja_return leaves the innermost macro with `value`. */

@@ -1,7 +1,7 @@
 /* Functions and objects written in C. */
 #pragma once
 
-#include "jinja/jinja.h"
+#include "jinja/operators.h"
 
 enum { PARAMETER_LIMIT = 10 };
 
@@ -35,13 +35,13 @@ struct Class {
     Value (*attribute)(Render *render, const void *self, const char *name);
     Value (*item)(Render *render, const void *self, Value key);
     Value (*call)(Render *render, const void *self, Arguments arguments);
-    /* The list or dict that stands for the object in loops, `in`, `length`, slices and JSON. */
-    Value (*contents)(const void *self);
+    /* The list, dict or number that stands for the object wherever one of those is needed. */
+    Value (*plain)(const void *self);
     void (*print)(GString *out, const void *self, bool repr);
     /* Orders two objects of this class, as strcmp does. Without it, each equals only itself. */
     int (*compare)(const void *self, const void *other);
-    /* `left + right` or `left - right`, where either is of this class; or ABSENT. */
-    Value (*add)(Render *render, Value left, Value right, bool subtract);
+    /* Arithmetic in which either side is of this class; or ABSENT. */
+    Value (*operate)(Render *render, Operator op, Value left, Value right);
     bool (*truth)(const void *self);
 };
 
@@ -55,3 +55,28 @@ const Function *function_find(const Function *table, const char *name);
 /* A callable value. `self` may be ABSENT. */
 Value function_bind(Arena *arena, const Function *function, Value self);
 Value function_call(Render *render, const Function *function, Value self, Arguments arguments);
+
+static inline int64_t argument_int(const Call *call, unsigned index, int64_t fallback) {
+    return value_present(call->args[index]) ? call->args[index].integer : fallback;
+}
+static inline bool argument_bool(const Call *call, unsigned index, bool fallback) {
+    return value_present(call->args[index]) ? value_truth(call->args[index]) : fallback;
+}
+
+/* Building a string: note the mark, append to render->buffer, then take what lies after the mark.
+ * Others may build strings in between. Taking fails if the buffer is full. */
+size_t render_mark(Render *render);
+Value render_take(Render *render, size_t mark);
+static inline bool render_is_full(const Render *render) {
+    return render->buffer->len > JINJA_TEXT_LIMIT;
+}
+/* Reports text that is past the limit. */
+Value render_refuse_text(Render *render);
+Value render_printf(Render *render, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Appends `text` to the buffer `count` times, or until that is full. */
+void render_repeat(Render *render, const char *text, size_t length, int64_t count);
+
+/* These fail, with an error that names the limit, once the render has no room for `count` more
+ * values, and once it has taken too many steps or has been interrupted. */
+bool render_has_room(Render *render, double count);
+bool render_step(Render *render);

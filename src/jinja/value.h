@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* Data nested deeper than this, which includes any list that holds itself, is refused. */
-enum { VALUE_DEPTH_LIMIT = 250 };
+/* On data that leaves a template: see value_is_bounded. */
+enum { VALUE_DEPTH_LIMIT = YAML_DEPTH_LIMIT, VALUE_COUNT_LIMIT = YAML_NODE_LIMIT };
 
 typedef enum {
     VALUE_ABSENT,    /* no such key, attribute or argument; templates never see one */
@@ -51,6 +51,7 @@ struct Sequence {
     Value *items;
     uint32_t count, capacity;
     bool frozen; /* shared between threads, so a template may not change it */
+    bool lazy;   /* an iterator in Python, which is true even when it is empty */
 };
 
 typedef struct {
@@ -76,6 +77,12 @@ struct Dict {
 #define ENTRIES_EACH(entry, mapping)                                                               \
     for (Entry *entry = (mapping).dict->entries, *entry##_end = entry + (mapping).dict->count;     \
          entry != entry##_end; entry++)
+
+/* Declares a Value, and returns from the enclosing function if it is FAILED. */
+#define TRY(name, expression)                                                                      \
+    Value name = (expression);                                                                     \
+    if (value_failed(name))                                                                        \
+    return FAILED
 
 static inline Value value_undefined(const char *name) {
     return (Value){.kind = VALUE_UNDEFINED, .text = name};
@@ -103,6 +110,7 @@ Value value_string(Arena *arena, const char *text, size_t length);
 Value value_list(Arena *arena);
 /* A list or a tuple with a copy of `items`. */
 Value value_sequence(Arena *arena, ValueKind kind, const Value *items, size_t count);
+Value value_pair(Arena *arena, Value first, Value second);
 /* A list that borrows the strings of `texts`, which may be NULL. */
 Value value_text_list(Arena *arena, const GPtrArray *texts);
 Value value_dict(Arena *arena);
@@ -147,6 +155,7 @@ void dict_put(Arena *arena, Value dict, Value key, Value value);
 void dict_set(Arena *arena, Value dict, const char *key, Value value);
 /* Puts every entry of `from`, unless that is of another kind. */
 void dict_update(Arena *arena, Value dict, Value from);
+void dict_clear(Value dict);
 /* Returns the value that was removed, or ABSENT. */
 Value dict_remove(Value dict, Value key);
 
@@ -158,13 +167,17 @@ const char *value_type_name(Value value);
 void value_print(GString *out, Value value);
 void value_repr(GString *out, Value value);
 
-/* A deep copy in `arena` that a template may change. Objects are copied as their text. */
-Value value_copy(Arena *arena, Value value);
+/* For an object that stands for a list, a dict or a number, that value; else `value` itself. */
+Value value_plain(Value value);
+/* Whether the value is within the limits above, which one that holds itself is not. The functions
+ * below need that. */
+bool value_is_bounded(Value value);
+
 /* Makes the lists and dicts in `value` read-only for templates, so that threads can share it. */
 Value value_freeze(Value value);
 
 /* NULL gives None. Strings are borrowed from YAML, and copied from JSON. */
 Value value_from_yaml(Arena *arena, const Yaml *yaml);
 Value value_from_json(Arena *arena, const json_t *json);
-/* A new reference. What JSON lacks becomes text, and what is undefined becomes null. */
-json_t *value_to_json(Value value);
+/* A deep copy, all placed at `span`. Objects become their text, and what is undefined null. */
+Yaml *value_to_yaml(Arena *arena, Value value, Span span);

@@ -1,0 +1,170 @@
+/* Runs statements and whole templates. */
+#include "jinja/interpreter.h"
+#include "jinja/library.h"
+
+Scope *scope_new(Render *render, Scope *parent) {
+    Scope *scope = arena_create(render->arena, Scope);
+    *scope = (Scope){value_dict(render->arena), parent};
+    return scope;
+}
+
+Capture capture_begin(Render *render) {
+    Capture capture = {render->output, render_mark(render)};
+    render->output = NULL;
+    return capture;
+}
+
+Value capture_end(Render *render, Capture capture, Flow flow) {
+    render->output = capture.outer;
+    if (flow != FLOW_FAILED)
+        return render_take(render, capture.mark);
+    g_string_truncate(render->buffer, capture.mark);
+    return FAILED;
+}
+
+/* Writes `value`, or if that is ABSENT, the template's own text. */
+static bool write_output(Render *render, Span span, Value value) {
+    MappedText *text = render->output ? render->output->text : NULL;
+    if (render->output && !text)
+        return true;
+    render->at = span;
+    if (!text && !value_present(value)) {
+        g_string_append_len(render->buffer, span_text(span), (gssize)span_length(span));
+    } else if (!text) {
+        value_print(render->buffer, value);
+    } else if (!value_present(value)) {
+        mapped_text_copy(text, span);
+    } else {
+        Value string = value_str(render, value);
+        if (value_failed(string))
+            return false;
+        mapped_text_add(text, string.text, string.length, span);
+    }
+    if ((text ? text->string : render->buffer)->len > JINJA_TEXT_LIMIT)
+        return !value_failed(render_refuse_text(render));
+    return true;
+}
+
+static Value unpack(Render *render, Scope *scope, const Syntax *targets, Value value) {
+    TRY(items, value_items(render, value));
+    uint32_t count = 0;
+    for (const Syntax *target = targets; target; target = target->next)
+        count++;
+    if (count != items.list->count)
+        return jinja_fail(render, "expected %u values to unpack, not %u", count, items.list->count);
+    const Value *item = items.list->items;
+    for (const Syntax *target = targets; target; target = target->next)
+        if (!assign(render, scope, target, *item++))
+            return FAILED;
+    return NONE;
+}
+
+static Value assign_attribute(Render *render, Scope *scope, const Syntax *target, Value value) {
+    TRY(owner, evaluate(render, scope, target->left));
+    Value variables = namespace_variables(owner);
+    if (!value_present(variables))
+        return jinja_fail(render, "\"%s\" is not a namespace(), so its attributes cannot be set",
+                          target->left->value.text);
+    dict_put(render->arena, variables, target->value, value);
+    return NONE;
+}
+
+bool assign(Render *render, Scope *scope, const Syntax *target, Value value) {
+    if (target->kind == SYNTAX_NAME) {
+        dict_put(render->arena, scope->variables, target->value, value);
+        return true;
+    }
+    render->at = target->span;
+    return !value_failed(target->kind == SYNTAX_TUPLE
+                             ? unpack(render, scope, target->items, value)
+                             : assign_attribute(render, scope, target, value));
+}
+
+/* A chain of `elif` is followed in a loop, so its length is no depth. */
+static Flow execute_if(Render *render, Scope *scope, const Syntax *node) {
+    do {
+        Value condition = evaluate(render, scope, node->condition);
+        if (value_failed(condition))
+            return FLOW_FAILED;
+        if (value_truth(condition))
+            return execute(render, scope, node->body);
+        node = node->items;
+    } while (node && node->kind == SYNTAX_IF && !node->next);
+    return execute(render, scope, node);
+}
+
+static Flow execute_with(Render *render, Scope *scope, const Syntax *node) {
+    Scope *inner = scope_new(render, scope);
+    for (const Syntax *set = node->items; set; set = set->next) {
+        Value value = evaluate(render, scope, set->right);
+        if (value_failed(value) || !assign(render, inner, set->left, value))
+            return FLOW_FAILED;
+    }
+    return execute(render, inner, node->body);
+}
+
+/* `{{ }}`, `set` and `do`. */
+static bool execute_expression(Render *render, Scope *scope, const Syntax *node) {
+    Value value = evaluate(render, scope, node->right);
+    if (value_failed(value))
+        return false;
+    if (node->kind == SYNTAX_SET)
+        return assign(render, scope, node->left, value);
+    return node->kind == SYNTAX_DO || write_output(render, node->span, value);
+}
+
+static Flow execute_one(Render *render, Scope *scope, const Syntax *node) {
+    switch (node->kind) {
+    case SYNTAX_TEXT:
+        return write_output(render, node->span, node->value) ? FLOW_NEXT : FLOW_FAILED;
+    case SYNTAX_IF:
+        return execute_if(render, scope, node);
+    case SYNTAX_FOR:
+        return execute_for(render, scope, node);
+    case SYNTAX_WITH:
+        return execute_with(render, scope, node);
+    case SYNTAX_BREAK:
+        return FLOW_BREAK;
+    case SYNTAX_CONTINUE:
+        return FLOW_CONTINUE;
+    default:
+        return execute_expression(render, scope, node) ? FLOW_NEXT : FLOW_FAILED;
+    }
+}
+
+Flow execute(Render *render, Scope *scope, const Syntax *statements) {
+    if (!statements)
+        return FLOW_NEXT;
+    if (!render_descend(render, statements->span))
+        return FLOW_FAILED;
+    Flow flow = FLOW_NEXT;
+    for (const Syntax *node = statements; node && flow == FLOW_NEXT; node = node->next)
+        flow = execute_one(render, scope, node);
+    render->depth--;
+    return flow;
+}
+
+bool jinja_render(Render *render, const Template *template, MappedText *out) {
+    Output *outer = render->output, output = {out};
+    Span at = render->at;
+    render->output = &output;
+    Flow flow = execute(render, scope_new(render, NULL), template->body);
+    render->output = outer;
+    render->at = at;
+    return flow != FLOW_FAILED;
+}
+
+Value jinja_evaluate(Render *render, const Template *template, bool native) {
+    const Syntax *body = template->body;
+    Scope *scope = scope_new(render, NULL);
+    Span at = render->at;
+    Value value;
+    if (native && body && body->kind == SYNTAX_PRINT && !body->next) {
+        value = evaluate(render, scope, body->right);
+    } else {
+        Capture capture = capture_begin(render);
+        value = capture_end(render, capture, execute(render, scope, body));
+    }
+    render->at = at;
+    return value;
+}

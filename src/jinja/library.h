@@ -1,0 +1,41 @@
+/* The functions that come with the language, and what their files share. */
+#pragma once
+
+#include "jinja/object.h"
+
+extern const Function STRING_METHODS[], LIST_METHODS[], TUPLE_METHODS[], DICT_METHODS[],
+    SET_METHODS[];
+extern const Function TEXT_FILTERS[], NUMBER_FILTERS[], LIST_FILTERS[], TESTS[], GLOBALS[];
+
+/* NULL if Jinja has no such filter. */
+const Function *filter_find(const char *name);
+/* Apply a filter, Jinja's or the host's, and a test, by name. */
+Value filter_apply(Render *render, const char *name, Value value, Arguments arguments);
+Value test_apply(Render *render, const char *name, Value value, Arguments arguments);
+
+/* The dict behind a namespace(), or ABSENT for any other value. */
+Value namespace_variables(Value value);
+/* dict(*arguments), added to `dict`, which is returned. */
+Value dict_fill(Render *render, Value dict, Arguments arguments);
+/* A list of (key, value) tuples. */
+Value dict_pairs(Arena *arena, Value dict);
+/* Sorts a list in place, stably, by the items of the list `keys`. Returns the list. */
+Value list_sort(Render *render, Value list, Value keys, bool reverse);
+void list_reverse(Value list);
+/* The items of `left` that are, or are not, in the set `right`. */
+Value set_filter(Arena *arena, Value left, Value right, bool inside);
+
+/* `format % values` and `format.format(*arguments)`. */
+Value format_percent(Render *render, Value format, Value values);
+Value format_braces(Render *render, Value format, Arguments arguments);
+
+/* Strings are indexed by character. */
+int64_t string_count(const char *text, size_t length);
+/* Python's white space. */
+bool character_is_space(gunichar character);
+Value string_change_case(Arena *arena, Value string, bool upper);
+
+/* Rounds a decimal, half to even, to `digits` places. ABSENT for any other value. */
+Value decimal_round(Arena *arena, Value value, int64_t digits);
+/* The whole part of a decimal. ABSENT if that is too large, and for any other value. */
+Value decimal_truncate(Value value);

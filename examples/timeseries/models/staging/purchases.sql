@@ -1,0 +1,6 @@
+---
+materialization: ephemeral
+---
+SELECT event_id, user_id, day, week, amount
+FROM smelt.staging.events
+WHERE kind = 'purchase'

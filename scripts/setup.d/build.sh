@@ -13,3 +13,8 @@ npm_file "$library" $checksum libduckdb.so "$DEPS/duckdb/lib/libduckdb.so"
 npm_file "$library" $checksum LICENSE "$DEPS/duckdb/LICENSE"
 npm_file duckdb@1.4.4 5bb967dcbcd517670ba5f169f238fb9d6787e53752c60ebe24386169d76941ed \
     src/duckdb/src/include/duckdb.h "$DEPS/duckdb/include/duckdb.h"
+
+# The docs page lays out its graphs with dagre, which the build embeds.
+checksum=dc352ee4e09d57d057d1770426dde7a3e5a736cbf6b82dda228e8abf5929df89
+npm_file @dagrejs/dagre@3.1.5 $checksum dist/dagre.min.js "$DEPS/embed/vendor/dagre.min.js"
+npm_file @dagrejs/dagre@3.1.5 $checksum LICENSE "$DEPS/embed/vendor/dagre.LICENSE"

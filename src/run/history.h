@@ -1,4 +1,4 @@
-/* The log of past runs, run_history.json in the target folder. */
+/* The log of past runs and each node's last result, kept in the target folder. */
 #pragma once
 
 #include "base/json.h"
@@ -10,3 +10,7 @@ bool history_record(const Project *project, const RunReport *report, Diagnostics
 /* The selected target's runs, oldest first: objects with "started", "command", "seconds", a count
  * for each status and the names of the nodes in "failures". A new reference. */
 json_t *history_read(const Project *project);
+
+/* By node id, on the selected target: objects with "status", "finished", "seconds" and, where they
+ * apply, "rows" and "failures". A new reference. */
+json_t *history_last_results(const Project *project);

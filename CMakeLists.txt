@@ -76,3 +76,5 @@ foreach(list ${PART_LISTS})
   get_filename_component(folder ${list} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
+
+include(cmake/install_docs.cmake)

@@ -2,8 +2,9 @@
 PREFIX ?= /usr/local
 PYTEST = /usr/bin/python3 -m pytest -n auto
 EMBEDDED = -m "not engines and not tools"
+SANITIZE = -DSMELT_SANITIZE=address,undefined
 
-.PHONY: all install demo test test-sanitized test-engines test-tools lint fuzz bench clean
+.PHONY: all install package demo test test-sanitized test-engines test-tools lint fuzz bench clean
 
 # $(call build,FOLDER,CMAKE FLAGS,TARGETS)
 define build
@@ -18,6 +19,9 @@ all:
 install: all
 	cmake --install build --strip --prefix "$(abspath $(PREFIX))"
 
+package: all
+	scripts/package
+
 demo: all
 	build/smelt build --project-dir examples/timeseries
 	build/smelt query --project-dir examples/timeseries 'FROM smelt.marts.weekly_summary ORDER BY week'
@@ -29,7 +33,7 @@ test:
 
 test-sanitized:
 	@scripts/setup test
-	$(call build,build-asan,-DSMELT_SANITIZE=address$(COMMA)undefined,all unit-tests)
+	$(call build,build-asan,$(SANITIZE),all unit-tests)
 	SMELT_BUILD=build-asan G_SLICE=always-malloc $(PYTEST) $(EMBEDDED)
 
 test-engines: all
@@ -52,5 +56,3 @@ bench: all
 
 clean:
 	rm -rf build build-*
-
-COMMA := ,

@@ -1,0 +1,2 @@
+# Completions for smelt.
+@FLAGS@

@@ -36,6 +36,8 @@ Location seed_cell_location(Seed *seed, int64_t row, unsigned column);
 bool seed_hash(const Workspace *workspace, const char *path, const SeedSettings *settings,
                Hash *out, Diagnostics *diags);
 Hash seed_loaded_hash(const Seed *seed);
+/* A hash of the settings alone. */
+Hash seed_settings_hash(const SeedSettings *settings);
 
 /* The text of a sidecar that pins the types of every column. The caller frees it. */
 char *seed_sidecar_text(Seed *seed);

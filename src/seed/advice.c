@@ -1,0 +1,180 @@
+/* Says why an inferred column is text, and warns where the user probably meant something else. */
+#include "seed/reader.h"
+
+enum {
+    KINDS_WITH_T = KIND_SET(KIND_ISO_TIMESTAMP) | KIND_SET(KIND_ISO_ZONED),
+    KINDS_KEPT_AS_TEXT = KINDS_WITH_T | KIND_SET(KIND_ZONED_TIMESTAMP),
+};
+
+static const char *how_to_keep(const Seed *seed) {
+    return seed_follows_dbt(seed->settings) ? "make the column text in `column_types`"
+                                            : "pin the column as TEXT";
+}
+
+/* Gives the column its reason, and a diagnostic that says the same. */
+static Diagnostic *report(Seed *seed, Field *field, Severity severity, Sighting cell,
+                          const char *because, Diagnostics *diags) {
+    field->reason = arena_printf(seed->arena, "\"%s\" %s", cell.text, because);
+    if (!diags)
+        return NULL;
+    return diag_at(diags, severity, seed_sighting_location(seed, field, cell),
+                   "column \"%s\" is text because %s", field->column.name, field->reason);
+}
+
+/* dbt would have made a number of the cell, so its users are told. */
+static void explain_code(Seed *seed, Field *field, Sighting cell, const char *because,
+                         Diagnostics *diags) {
+    field->reason = arena_printf(seed->arena, "%s %s", cell.text, because);
+    if (seed_follows_dbt(seed->settings) && !field->tally.kinds[KIND_TEXT])
+        diag_at(diags, SEVERITY_NOTE, seed_sighting_location(seed, field, cell),
+                "column \"%s\" stays text because %s; for a number, set `column_types`",
+                field->column.name, field->reason);
+}
+
+static void explain_numbers(Seed *seed, Field *field, Diagnostics *diags) {
+    if (field->tally.kinds[KIND_CODE]) {
+        Sighting cell = seed_find_marked(seed, field, KIND_SET(KIND_CODE));
+        const char *digits = cell.text + strspn(cell.text, "+-");
+        explain_code(seed, field, cell,
+                     *digits == '0' && g_ascii_isdigit(digits[1]) ? "has a leading zero"
+                     : strchr(digits, 'E')                        ? "looks like a code"
+                                                                  : "does not fit 64 bits",
+                     diags);
+    } else if (field->marks & TRAIT_PLUS && !field->tally.scale) {
+        explain_code(seed, field, seed_find_marked(seed, field, TRAIT_PLUS),
+                     "has a plus sign, as phone numbers do", diags);
+    } else {
+        explain_code(seed, field, seed_find_marked(seed, field, TRAIT_OVER_DOUBLE),
+                     "would be rounded by DOUBLE, and the column needs over 38 digits", diags);
+    }
+}
+
+static void explain_moments(Seed *seed, Field *field) {
+    bool dbt = seed_follows_dbt(seed->settings);
+    unsigned odd = dbt ? KIND_SET(KIND_ZONED_TIMESTAMP) | TRAIT_SUBSECOND : KINDS_KEPT_AS_TEXT;
+    if (!(field->marks & odd)) {
+        field->reason = "it mixes different forms of dates and timestamps";
+        return;
+    }
+    Sighting cell = seed_find_marked(seed, field, odd);
+    report(seed, field, SEVERITY_NOTE, cell,
+           dbt                           ? "is not a form of timestamp that dbt infers"
+           : field->marks & KINDS_WITH_T ? "has a T between its date and time"
+                                         : "has a time zone",
+           NULL);
+}
+
+/* A type that all but a few cells fit. */
+typedef struct {
+    const char *noun;
+    int64_t fitting;
+    unsigned misfit_marks;
+} NearMiss;
+
+static NearMiss near_miss_of(const Tally *tally, const char *noun, unsigned kinds) {
+    return (NearMiss){noun, tally_count(tally, kinds), (KIND_SET(KIND_COUNT) - 1) & ~kinds};
+}
+
+static bool warn_of_few(Seed *seed, Field *field, Diagnostics *diags) {
+    const Tally *tally = &field->tally;
+    bool numbers = seed_number_type(seed, tally).kind != TYPE_VARCHAR;
+    const NearMiss misses[] = {
+        {"a date in the `date_format`", tally->formatted[0], TRAIT_UNFORMATTED},
+        {"a timestamp in the `timestamp_format`", tally->formatted[1], TRAIT_UNFORMATTED << 1},
+        near_miss_of(tally, "true or false", KIND_SET(KIND_BOOLEAN)),
+        near_miss_of(tally, "a date", seed_date_kinds(seed)),
+        near_miss_of(tally, "a timestamp", seed_timestamp_kinds(seed, tally)),
+        near_miss_of(tally, "a number", numbers ? KIND_SET(KIND_NUMBER) : 0),
+    };
+    for (const NearMiss *miss = misses; miss < misses + G_N_ELEMENTS(misses); miss++) {
+        int64_t misfits = tally->values - miss->fitting;
+        if (!seed_are_few(misfits, tally->values) ||
+            misfits == tally_count(tally, KINDS_KEPT_AS_TEXT))
+            continue;
+        Sighting cell = seed_find_marked(seed, field, miss->misfit_marks);
+        g_autofree char *because =
+            misfits == 1 ? g_strdup_printf("is not %s", miss->noun)
+                         : g_strdup_printf("is not %s (nor %s %" G_GINT64_FORMAT " more)",
+                                           miss->noun, misfits == 2 ? "is" : "are", misfits - 1);
+        int64_t row = seed_extent(seed, cell.extent)->first_row + (int64_t)cell.row;
+        diag_hint(report(seed, field, SEVERITY_WARNING, cell, because, diags),
+                  "%scorrect the cell, list it in `null_values` if it stands for no value, or %s",
+                  row == 0 ? "if this row holds units, remove it; if it is the header, set "
+                             "`skip_rows`; otherwise "
+                  : row == seed->rows - 1 ? "if this row holds totals, remove it; otherwise "
+                                          : "",
+                  how_to_keep(seed));
+        return true;
+    }
+    return false;
+}
+
+static void warn_of_dates(Seed *seed, Field *field, const Look *look, Diagnostics *diags) {
+    Diagnostic *warning = report(seed, field, SEVERITY_WARNING, look->example,
+                                 "is a date in another spelling than YYYY-MM-DD", diags);
+    const char *first = spellings_format(look->ruled_out, 0, seed->arena);
+    const char *second = spellings_format(look->ruled_out, 1, seed->arena);
+    const char *key = moment_format_type(first) == TYPE_DATE ? "date_format" : "timestamp_format";
+    if (second)
+        diag_hint(warning, "set `%s` to \"%s\" or \"%s\", whichever is meant, or %s", key, first,
+                  second, how_to_keep(seed));
+    else
+        diag_hint(warning, "set `%s: \"%s\"`, or %s", key, first, how_to_keep(seed));
+}
+
+static void warn_of_numbers(Seed *seed, Field *field, const Look *look, Diagnostics *diags) {
+    g_autoptr(GString) settings = g_string_new(NULL);
+    char last_point = 0;
+    for (unsigned i = 0; SEED_NUMERAL_STYLES[i].point; i++) {
+        NumeralStyle style = SEED_NUMERAL_STYLES[i];
+        if (!(look->styles >> i & 1) || style.point == last_point || (i > 1 && settings->len))
+            continue;
+        g_string_append(settings, settings->len ? " or " : "");
+        if (style.point != '.')
+            g_string_append_printf(settings, "`decimal_separator: \"%c\"`%s", style.point,
+                                   style.thousands ? " and " : "");
+        if (style.thousands)
+            g_string_append_printf(settings, "`thousands_separator: \"%s\"`", style.thousands);
+        last_point = style.point;
+    }
+    diag_hint(report(seed, field, SEVERITY_WARNING, look->example,
+                     "is a number in another spelling", diags),
+              "set %s, or %s", settings->str, how_to_keep(seed));
+}
+
+/* Python reads 12_34 as a number. */
+static void note_underscores(Seed *seed, Field *field, Diagnostics *diags) {
+    Sighting cell = seed_find_marked(seed, field, KIND_SET(KIND_TEXT));
+    if (g_ascii_isdigit(*cell.text) && !cell.text[strspn(cell.text, G_CSET_DIGITS "_")])
+        diag_at(diags, SEVERITY_NOTE, seed_sighting_location(seed, field, cell),
+                "column \"%s\" stays text because %s has an underscore; for a number, set "
+                "`column_types`",
+                field->column.name, cell.text);
+}
+
+void seed_advise(Seed *seed, Field *field, Diagnostics *diags) {
+    const Tally *tally = &field->tally;
+    if (!tally->values) {
+        field->reason = "it has no values";
+        return;
+    }
+    Look look = seed_look(seed, field);
+    if (look.like == LOOKS_LIKE_DATES)
+        warn_of_dates(seed, field, &look, diags);
+    else if (look.like == LOOKS_LIKE_NUMBERS)
+        warn_of_numbers(seed, field, &look, diags);
+    else if (look.like == LOOKS_LIKE_AMOUNTS)
+        diag_hint(report(seed, field, SEVERITY_WARNING, look.example,
+                         "is a number with a unit or symbol", diags),
+                  "write bare numbers, with the unit in the column's name; or %s and convert it in "
+                  "a model",
+                  how_to_keep(seed));
+    else if (warn_of_few(seed, field, diags))
+        return;
+    else if (tally->kinds[KIND_CODE] || tally_is_all(tally, KINDS_NUMERIC))
+        explain_numbers(seed, field, diags);
+    else if (tally_is_all(tally, KINDS_TEMPORAL))
+        explain_moments(seed, field);
+    else if (seed_follows_dbt(seed->settings))
+        note_underscores(seed, field, diags);
+}

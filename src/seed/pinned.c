@@ -1,0 +1,281 @@
+/* Columns whose type the user has declared. In a smelt project every cell must fit exactly. In a
+ * dbt project the type is the engine's, which gets the text of any column that might not. */
+#include "seed/reader.h"
+
+enum { ROOMY_PRECISION = 18 };
+
+/* What DuckDB makes of a bare DECIMAL. */
+static const ColumnType DUCKDB_DECIMAL = {TYPE_DECIMAL, 18, 3};
+
+static bool is_temporal(TypeKind kind) {
+    return kind == TYPE_DATE || kind == TYPE_TIMESTAMP || kind == TYPE_TIMESTAMPTZ;
+}
+
+static bool is_one_of(const char *name, const char *const *names) {
+    while (*names && g_ascii_strcasecmp(name, *names) != 0)
+        names++;
+    return *names;
+}
+
+static bool is_bare_decimal(const char *name) {
+    return is_one_of(name, (const char *const[]){"DECIMAL", "NUMERIC", NULL});
+}
+
+/* The engine would round a fraction to fit these, so the reader checks them as whole numbers. */
+static bool is_engine_integer(const char *name) {
+    return is_one_of(name, (const char *const[]){"TINYINT", "INT1", "HUGEINT", "INT128", "UTINYINT",
+                                                 "USMALLINT", "UINTEGER", "UBIGINT", "UHUGEINT",
+                                                 "LONG", "SHORT", "INT64", "INT32", NULL});
+}
+
+/* A dbt type without constraints such as "not null". */
+static char *without_constraints(const char *type) {
+    g_autofree char *lower = g_ascii_strdown(type, -1);
+    const char *const starts[] = {" not ",    " null",  " primary ",    " unique",
+                                  " default", " check", " references ", " constraint "};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+        char *found = strstr(lower, starts[i]);
+        if (found)
+            *found = '\0';
+    }
+    return g_strdup(g_strstrip(lower));
+}
+
+/* The type that cells are checked against. A DECIMAL of precision 0 is as wide as they need. */
+static ColumnType parse_pin(const SeedSettings *settings, const char *pin) {
+    bool dbt = seed_follows_dbt(settings), duckdb = settings->rules == SEED_RULES_DBT_COPY;
+    g_autofree char *name = dbt ? without_constraints(pin) : g_strdup(pin);
+    if (is_bare_decimal(name))
+        return duckdb ? DUCKDB_DECIMAL : (ColumnType){.kind = TYPE_DECIMAL};
+    if (is_engine_integer(name))
+        return (ColumnType){TYPE_DECIMAL, DECIMAL_DIGIT_LIMIT, 0};
+    if (dbt && !duckdb && g_str_equal(name, "float"))
+        return (ColumnType){.kind = TYPE_DOUBLE}; /* as PostgreSQL has it */
+    ColumnType type = column_type_parse(name);
+    if (type.kind == TYPE_BLOB || type.kind == TYPE_UNKNOWN)
+        type.kind = TYPE_OTHER;
+    return type;
+}
+
+bool seed_plan_field(Seed *seed, Field *field, Diagnostics *diags) {
+    const SeedSettings *settings = seed->settings;
+    const SeedColumn *declared = field->declared ? field->declared : &(SeedColumn){0};
+    const char *format = declared->date_format;
+    if (format && !moment_check_format(format, declared->span, diags))
+        return false;
+    field->column.not_null = declared->not_null;
+    field->pin = declared->type ? declared->type : settings->default_type;
+    if (format && !declared->type)
+        field->pin = arena_strdup(
+            seed->arena, column_type_name((ColumnType){.kind = moment_format_type(format)}).text);
+    if (field->pin)
+        field->pinned = parse_pin(settings, field->pin);
+
+    TypeKind kind = field->pinned.kind;
+    bool text = kind == TYPE_VARCHAR || kind == TYPE_OTHER;
+    field->use = text ? CELLS_AS_TEXT : CELLS_AS_VALUES;
+    field->ignored = text && !field->unnamed;
+    TallyPlan *plan = &field->plan;
+    *plan = (TallyPlan){.style = {(char)settings->decimal_separator, settings->thousands_separator},
+                        .narrow = kind == TYPE_SMALLINT || kind == TYPE_FLOAT,
+                        .every_cell = field->pin && !text};
+    if (!field->pin || is_temporal(kind)) {
+        plan->formats[0] = format ? format : settings->date_format;
+        plan->formats[1] = format ? NULL : settings->timestamp_format;
+    }
+    /* A format that the user gave for the type is not second-guessed. */
+    plan->spellings = is_temporal(kind) && !seed_follows_dbt(settings) && !format &&
+                      !plan->formats[kind != TYPE_DATE];
+    return true;
+}
+
+/* Whether the cells are of the right sort for the type, whatever their size. */
+static bool are_readable(const Field *field, const Tally *tally) {
+    TypeKind kind = field->pinned.kind;
+    if (kind == TYPE_BOOLEAN)
+        return tally_is_all(tally, KIND_SET(KIND_BOOLEAN));
+    if (column_type_is_numeric(field->pinned))
+        return tally_is_all(tally, KINDS_NUMERIC);
+    return !is_temporal(kind) || tally_is_all(tally, KINDS_TEMPORAL) ||
+           seed_fitting_format(field, tally) ||
+           (field->plan.spellings && spellings_remain(tally->ruled_out) &&
+            !tally_count(tally, KINDS_TEMPORAL | KIND_SET(KIND_BOOLEAN)));
+}
+
+static bool would_round(const Tally *tally, const void *data) {
+    ColumnType type = ((const Field *)data)->pinned;
+    switch (type.kind) {
+    case TYPE_SMALLINT:
+    case TYPE_INTEGER:
+    case TYPE_BIGINT:
+        return tally->exact_scale;
+    case TYPE_DECIMAL:
+        return type.precision && tally->exact_scale > type.scale;
+    case TYPE_FLOAT:
+        return tally->traits & TRAIT_OVER_FLOAT;
+    case TYPE_DOUBLE:
+        return tally->traits & TRAIT_OVER_DOUBLE;
+    case TYPE_DATE:
+        return tally->traits & (TRAIT_TIME_OF_DAY | TRAIT_OFFSET);
+    case TYPE_TIMESTAMP:
+        return tally->traits & TRAIT_OFFSET;
+    default:
+        return false;
+    }
+}
+
+static bool would_overflow(const Tally *tally, ColumnType type) {
+    if (type.kind == TYPE_DECIMAL)
+        return type.precision ? tally->whole > type.precision - type.scale
+                              : seed_decimal_type(tally).kind != TYPE_DECIMAL;
+    if (type.kind == TYPE_INTEGER || type.kind == TYPE_BIGINT)
+        return tally->traits & TRAIT_OVER_64_BITS;
+    return type.kind == TYPE_SMALLINT && tally->traits & TRAIT_OVER_16_BITS;
+}
+
+static bool misfits(const Tally *tally, const void *data) {
+    const Field *field = data;
+    return !are_readable(field, tally) || would_round(tally, field) ||
+           would_overflow(tally, field->pinned);
+}
+
+static bool has_null(const Tally *tally, const void *data G_GNUC_UNUSED) {
+    return tally->nulls;
+}
+
+static bool has_text(const Tally *tally, const void *data G_GNUC_UNUSED) {
+    return tally->kinds[KIND_TEXT];
+}
+
+static Sighting find_newest(Seed *seed, const Field *field, TallyTest *test) {
+    return seed_find_cell(seed, field, seed->extents->len - 1, field->tally, test, field);
+}
+
+static const char *misfit_hint(const Field *field, const char *text) {
+    CellKind kind = tally_kind(text, strlen(text), field->plan.style);
+    if (is_temporal(field->pinned.kind) && KIND_SET(kind) & KINDS_TEMPORAL &&
+        !field->tally.formatted[0] && !field->tally.kinds[KIND_TEXT])
+        return "nothing is cut off to make it fit: use TIMESTAMP to keep a time, and TIMESTAMPTZ "
+               "to "
+               "keep an offset";
+    if (is_temporal(field->pinned.kind))
+        return "all cells must be real dates in one spelling: correct it, set `date_format`, or "
+               "list it in `null_values`";
+    if (column_type_is_numeric(field->pinned) && KIND_SET(kind) & KINDS_NUMERIC)
+        return "nothing is rounded or cut to make it fit: correct it, or widen the type";
+    if (column_type_is_numeric(field->pinned) && strpbrk(text, G_CSET_DIGITS))
+        return "correct it, or say how numbers are written with `decimal_separator` and "
+               "`thousands_separator`";
+    return "correct it, change the type, or list it in `null_values` if it stands for no value";
+}
+
+static bool report_misfit(Seed *seed, const Field *field, Sighting cell, Diagnostics *diags) {
+    diag_hint(diag_at(diags, SEVERITY_ERROR, seed_sighting_location(seed, field, cell),
+                      "\"%s\" does not fit column \"%s\", which is %s", cell.text,
+                      field->column.name, field->pin),
+              "%s", misfit_hint(field, cell.text));
+    return false;
+}
+
+/* Engines read numbers that the reader does not, such as 1_000 and NaN. Any other word is reported
+ * here, where its line is known. */
+static bool check_for_engine(Seed *seed, Field *field, const Tally *part, Diagnostics *diags) {
+    if (column_type_is_numeric(field->pinned) && has_text(part, NULL) &&
+        !has_text(&field->tally, NULL)) {
+        Sighting cell = find_newest(seed, field, has_text);
+        const char *word = cell.text + strspn(cell.text, "+-");
+        if (!strpbrk(word, G_CSET_DIGITS) &&
+            !is_one_of(word, (const char *const[]){"NaN", "Inf", "Infinity", NULL}))
+            return report_misfit(seed, field, cell, diags);
+    }
+    if (would_round(part, field) && !would_round(&field->tally, field)) {
+        Sighting cell = find_newest(seed, field, would_round);
+        diag_hint(diag_at(diags, SEVERITY_WARNING, seed_sighting_location(seed, field, cell),
+                          "\"%s\" is rounded to fit column \"%s\", which is %s", cell.text,
+                          field->column.name, field->pin),
+                  "to keep it as written, widen the type in `column_types`");
+    }
+    return true;
+}
+
+bool seed_check_declared(Seed *seed, Field *field, const Tally *part, Diagnostics *diags) {
+    if (field->column.not_null && part->nulls) {
+        diag_hint(diag_at(diags, SEVERITY_ERROR,
+                          seed_sighting_location(seed, field, find_newest(seed, field, has_null)),
+                          "column \"%s\" has no value here, but it is not nullable",
+                          field->column.name),
+                  "fill in the cell, or remove `nullable: false`");
+        return false;
+    }
+    if (seed_follows_dbt(seed->settings))
+        return check_for_engine(seed, field, part, diags);
+    Tally sum = field->tally;
+    tally_add(&sum, part);
+    return !misfits(&sum, field) ||
+           report_misfit(seed, field, find_newest(seed, field, misfits), diags);
+}
+
+/* The reader converts a column only where every engine would arrive at the same values. */
+static ColumnType type_for_engine(const Seed *seed, const Field *field) {
+    const Tally *tally = &field->tally;
+    ColumnType type = field->pinned;
+    bool is_local_time =
+        type.kind == TYPE_TIMESTAMPTZ && !field->format &&
+        !tally_is_all(tally, KIND_SET(KIND_ZONED_TIMESTAMP) | KIND_SET(KIND_ISO_ZONED));
+    if (type.kind == TYPE_INTEGER && tally->traits & TRAIT_OVER_32_BITS)
+        type.kind = TYPE_BIGINT;
+    if (!misfits(tally, field) && !is_local_time && (type.kind != TYPE_DECIMAL || type.precision))
+        return type;
+    const SeedSettings *settings = seed->settings;
+    bool engine_reads_them = settings->decimal_separator == '.' && !settings->thousands_separator;
+    if (!engine_reads_them && column_type_is_numeric(type) && are_readable(field, tally))
+        return seed_decimal_type(tally);
+    return (ColumnType){.kind = TYPE_OTHER};
+}
+
+static bool choose_spelling(Seed *seed, Field *field, Diagnostics *diags) {
+    Spellings ruled_out = field->tally.ruled_out;
+    if ((field->format = spellings_only_format(ruled_out, seed->arena)))
+        return true;
+    Sighting cell = seed_find_marked(seed, field, KIND_SET(KIND_TEXT) | KINDS_NUMERIC);
+    const char *first = spellings_format(ruled_out, 0, seed->arena);
+    const char *second = spellings_format(ruled_out, 1, seed->arena);
+    Diagnostic *error =
+        diag_at(diags, SEVERITY_ERROR, seed_sighting_location(seed, field, cell),
+                "dates such as \"%s\" in column \"%s\" %s", cell.text, field->column.name,
+                second ? "can be read in two ways" : "do not name their century");
+    if (second)
+        diag_hint(error, "set the column's `date_format` to \"%s\" or \"%s\"", first, second);
+    else
+        diag_hint(error, "set the column's `date_format` to \"%s\", which takes 69 to 99 as 19xx",
+                  first);
+    return false;
+}
+
+bool seed_settle_pinned(Seed *seed, Field *field, Diagnostics *diags) {
+    const Tally *tally = &field->tally;
+    Column *column = &field->column;
+    if (is_temporal(field->pinned.kind))
+        field->format = seed_fitting_format(field, tally);
+    if (seed_follows_dbt(seed->settings)) {
+        column->type = type_for_engine(seed, field);
+        column->engine_type = field->pin;
+        return true;
+    }
+    ColumnType *type = &column->type;
+    *type = field->pinned;
+    if (type->kind == TYPE_OTHER || is_engine_integer(field->pin))
+        column->engine_type = field->pin;
+    if (type->kind == TYPE_INTEGER && tally->traits & TRAIT_OVER_32_BITS)
+        type->kind = TYPE_BIGINT;
+    if (type->kind == TYPE_DECIMAL && !type->precision)
+        *type = seed_roomy_type(seed_decimal_type(tally));
+    return !is_temporal(type->kind) || field->format || tally_is_all(tally, KINDS_TEMPORAL) ||
+           choose_spelling(seed, field, diags);
+}
+
+ColumnType seed_roomy_type(ColumnType type) {
+    if (type.kind == TYPE_DECIMAL)
+        type.precision = MAX(type.precision, ROOMY_PRECISION);
+    return type;
+}

@@ -1,0 +1,142 @@
+/* An open seed, as the steps of the reader share it. Nothing outside seed/ includes this.
+ *
+ * A file is read twice. seed_open finds the header, surveys every row, and settles the types; the
+ * stream then converts the rows. Between the two only a tally for each column and a few numbers for
+ * each block are kept, so memory does not follow the size of the file. */
+#pragma once
+
+#include "seed/seed.h"
+#include "seed/tally.h"
+
+/* The rows that start in one block of the input. */
+typedef struct {
+    uint64_t block; /* the offset of the block */
+    uint64_t start, end;
+    uint64_t line; /* at `start` */
+    int64_t first_row, rows;
+    uint64_t check; /* a hash of the bytes, which the second reading must find again */
+} Extent;
+
+/* A column of the file. */
+typedef struct {
+    Column column;
+    unsigned index; /* among the cells of a row */
+    const SeedColumn *declared;
+    const char *pin; /* the type that the user gave it, as written; or NULL */
+    ColumnType pinned;
+    bool unnamed; /* in the header */
+    bool ignored; /* its cells need no survey */
+    TallyPlan plan;
+
+    Tally tally;
+    unsigned marks;                    /* its kinds and traits */
+    uint32_t first_extent[TRAIT_BITS]; /* where each kind and trait was first seen */
+
+    CellUse use;
+    const char *format; /* of its dates; NULL for the ISO forms */
+    const char *reason; /* why it is text */
+} Field;
+
+struct Seed {
+    Arena *arena;
+    const SeedSettings *settings;
+    const SeedInput *input;
+    SeedInput own_input; /* that, unless the seed was reopened from another */
+    Digest digest;       /* of the bytes as they are stored */
+
+    Layout layout;
+    uint64_t header, header_line; /* where it starts */
+    uint64_t body, body_line;     /* where the rows start */
+    uint64_t header_check;        /* a hash of its bytes */
+    Field *fields;                /* layout.most_cells of them */
+
+    GArray *extents; /* of Extent, each with at least one row */
+    int64_t rows, dropped_rows;
+
+    Columns columns;
+    Field **sources; /* of `columns` */
+
+    Chunk cursor;   /* for looking at single cells */
+    size_t visited; /* the extent that it holds, from 1 */
+};
+
+static inline const Extent *seed_extent(const Seed *seed, size_t index) {
+    return &g_array_index(seed->extents, Extent, index);
+}
+
+/* The steps of seed_open, in order. */
+bool seed_read_header(Seed *seed, Diagnostics *diags);
+bool seed_name_fields(Seed *seed, Diagnostics *diags);
+bool seed_plan_field(Seed *seed, Field *field, Diagnostics *diags);
+/* Also gives the digest of the input. */
+bool seed_survey(Seed *seed, Digest *digest, Diagnostics *diags);
+bool seed_settle_pinned(Seed *seed, Field *field, Diagnostics *diags);
+void seed_infer(const Seed *seed, Field *field);
+void seed_advise(Seed *seed, Field *field, Diagnostics *diags);
+void seed_advise_on_names(const Seed *seed, Diagnostics *diags);
+
+/* Checks a declared column against `part`, the tally of the newest extent. */
+bool seed_check_declared(Seed *seed, Field *field, const Tally *part, Diagnostics *diags);
+
+/* A seed on the same file with other settings, that reports nothing; NULL if it cannot be read so.
+ * With `spellings`, every column's tally tries the common spellings of dates. */
+Seed *seed_reopen(const Seed *seed, const SeedSettings *settings, bool spellings);
+
+/* Fails unless the header is still what seed_read_header found. */
+bool seed_check_header(const Seed *seed, Diagnostics *diags);
+/* The place of a column's name. */
+Location seed_name_location(const Seed *seed, const Field *field);
+
+/* The kinds of cell that inference takes for a type, by the seed's rules. */
+unsigned seed_date_kinds(const Seed *seed);
+unsigned seed_timestamp_kinds(const Seed *seed, const Tally *tally);
+/* The type of a column's numbers; TYPE_VARCHAR if they are codes, or too long for any type. */
+ColumnType seed_number_type(const Seed *seed, const Tally *tally);
+/* The smallest DECIMAL that holds them, or TYPE_VARCHAR. */
+ColumnType seed_decimal_type(const Tally *tally);
+/* Widens a DECIMAL, so that a pinned column takes the next larger price too. */
+ColumnType seed_roomy_type(ColumnType type);
+/* The user's format that reads every cell, or NULL. */
+const char *seed_fitting_format(const Field *field, const Tally *tally);
+
+/* The index of the extent that holds a row. */
+size_t seed_find_extent(const Seed *seed, int64_t row);
+/* A hash of what an extent's rows depend on, which `chunk` holds. `block` is its block's digest. */
+uint64_t seed_extent_check(const Chunk *chunk, const Extent *extent, Digest block);
+/* The digest of the block that `chunk` starts with. */
+Digest seed_block_digest(const Chunk *chunk);
+/* Reads an extent again, and fails unless it is as the survey found it. */
+bool seed_load_extent(Chunk *chunk, const Extent *extent, Diagnostics *diags);
+/* Loads an extent into seed->cursor. */
+bool seed_visit(Seed *seed, size_t extent);
+
+/* A cell to show in a message. */
+typedef struct {
+    const char *text; /* cut if it is long; empty if the cell was not found */
+    size_t extent, row;
+    bool found;
+} Sighting;
+
+/* A cell of the extent that is being visited. */
+Sighting seed_sight(Seed *seed, size_t extent, size_t row, Cell cell);
+/* The first cell of an extent that, added to `before`, makes `test` true. */
+typedef bool TallyTest(const Tally *tally, const void *data);
+Sighting seed_find_cell(Seed *seed, const Field *field, size_t extent, Tally before,
+                        TallyTest *test, const void *data);
+/* The first cell of the column that has one of these kinds and traits. */
+Sighting seed_find_marked(Seed *seed, const Field *field, unsigned marks);
+Location seed_sighting_location(Seed *seed, const Field *field, Sighting cell);
+
+/* The ways to write numbers that are recognized without a setting. The last has no point. */
+extern const NumeralStyle SEED_NUMERAL_STYLES[];
+
+/* How the cells of a text column look, judged on a sample. */
+typedef struct {
+    enum { LOOKS_LIKE_TEXT, LOOKS_LIKE_DATES, LOOKS_LIKE_NUMBERS, LOOKS_LIKE_AMOUNTS } like;
+    Sighting example;
+    Spellings ruled_out; /* of dates */
+    unsigned styles;     /* of numbers: a bit for each of SEED_NUMERAL_STYLES that reads them */
+} Look;
+Look seed_look(Seed *seed, const Field *field);
+/* Whether `misfits` of `total` cells are few enough to be slips. */
+bool seed_are_few(int64_t misfits, int64_t total);

@@ -1,0 +1,217 @@
+/* Classifies cells. One cell goes through the full parsers; then a tight loop takes as many of the
+ * following cells as have the usual form of the same kind. */
+#include "seed/tally.h"
+
+/* A type is never judged on a sample. This many cells only settle that text is plainly text, which
+ * spares the search for the few cells to warn about. */
+enum { CELLS_TO_SETTLE = 32 };
+
+static inline bool is_boolean(const char *text, size_t length) {
+    uint64_t word = scan_word(text) | UINT64_C(0x2020202020);
+    return ((length == 4) & ((uint32_t)word == (uint32_t)scan_word("true\0\0\0"))) |
+           ((length == 5) & (word << 24 == scan_word("false\0\0") << 24));
+}
+
+static void add_numeral(Tally *tally, const Numeral *numeral, bool narrow) {
+    tally->traits |= numeral->traits;
+    tally->whole = MAX(tally->whole, numeral->count + numeral->exponent);
+    tally->scale = MAX(tally->scale, numeral->scale);
+    tally->exact_scale = MAX(tally->exact_scale, -numeral->exponent);
+    if (!(tally->traits & TRAIT_OVER_DOUBLE) && !numeral_fits_double(numeral))
+        tally->traits |= TRAIT_OVER_DOUBLE;
+    if (narrow && !(tally->traits & TRAIT_OVER_FLOAT) && !numeral_fits_float(numeral))
+        tally->traits |= TRAIT_OVER_FLOAT;
+}
+
+static CellKind classify(Tally *tally, const TallyPlan *plan, const char *text, size_t length) {
+    if (is_boolean(text, length))
+        return KIND_BOOLEAN;
+    Moment moment;
+    CellKind kind = length >= 8 && text[4] == '-' ? moment_parse(text, length, &moment) : KIND_TEXT;
+    if (kind != KIND_TEXT) {
+        tally->traits |= moment.traits;
+        return kind;
+    }
+    if (plan->spellings && spellings_remain(tally->ruled_out))
+        spellings_narrow(&tally->ruled_out, text, length, &tally->traits);
+    Numeral numeral;
+    if (*text <= '9' && (kind = numeral_parse(text, length, plan->style, &numeral)) != KIND_TEXT)
+        add_numeral(tally, &numeral, plan->narrow);
+    return kind;
+}
+
+CellKind tally_kind(const char *text, size_t length, NumeralStyle style) {
+    return classify(&(Tally){.traits = TRAIT_OVER_DOUBLE}, &(TallyPlan){.style = style}, text,
+                    length);
+}
+
+/* Each run_ function returns the first cell that it does not take. */
+
+static const Cell *run_booleans(const Chunk *chunk, const Cell *cell, const Cell *end) {
+    while (cell < end && is_boolean(chunk->text + cell->start, cell->length))
+        cell++;
+    return cell;
+}
+
+/* Whether a plain number with many digits has no trait that the tally lacks. */
+static inline bool adds_no_trait(PlainNumeral plain, const Tally *tally) {
+    if (plain.whole >= 10 && !tally->exact_scale) {
+        uint64_t most = tally->traits & TRAIT_OVER_32_BITS ? INT64_MAX : INT32_MAX;
+        if (numeral_digits(plain.point, plain.whole, plain.whole) > most)
+            return false;
+    } else if (plain.whole == PLAIN_DIGITS) {
+        return false;
+    }
+    return plain.whole + plain.scale <= DOUBLE_SAFE_DIGITS || tally->traits & TRAIT_OVER_DOUBLE ||
+           numeral_survives_double(numeral_plain_digits(plain, tally->whole + 1, tally->scale),
+                                   -(int)plain.scale);
+}
+
+/* Takes plain numbers that would change nothing in the tally but its count. */
+static const Cell *run_numbers(const Tally *tally, char point, const Chunk *chunk, const Cell *cell,
+                               const Cell *end) {
+    const char *base = chunk->text;
+    const uint64_t *nondigits = chunk->scan.nondigits;
+    unsigned whole = tally->whole, scale = tally->scale, exact_scale = tally->exact_scale;
+    bool negatives = tally->traits & TRAIT_NEGATIVE;
+    bool may_be_long = whole >= 10 || MAX(whole, 1) + scale > DOUBLE_SAFE_DIGITS;
+    for (; cell < end; cell++) {
+        const char *text = base + cell->start;
+        PlainNumeral plain;
+        bool usual =
+            numeral_is_plain(text, cell->length, scan_bits(nondigits, cell->start), point, &plain);
+        bool zero = text[plain.negative] == '0';
+        if (!(usual & (plain.whole - 1 < (zero ? 1 : whole)) & (plain.scale <= scale) &
+              (plain.negative <= negatives)))
+            break;
+        if (exact_scale < scale && plain.scale > exact_scale &&
+            numeral_digits(text + cell->length, plain.scale - exact_scale, scale))
+            break;
+        if (may_be_long && !adds_no_trait(plain, tally))
+            break;
+    }
+    return cell;
+}
+
+static const Cell *run_dates(const Chunk *chunk, const Cell *cell, const Cell *end) {
+    while (cell < end && cell->length == 10 &&
+           moment_starts_with_date(chunk->text + cell->start,
+                                   scan_bits(chunk->scan.nondigits, cell->start)))
+        cell++;
+    return cell;
+}
+
+static const Cell *run_timestamps(Tally *tally, CellKind kind, const Chunk *chunk, const Cell *cell,
+                                  const Cell *end) {
+    char between = kind == KIND_ISO_TIMESTAMP || kind == KIND_ISO_ZONED ? 'T' : ' ';
+    bool zoned = kind == KIND_ZONED_TIMESTAMP || kind == KIND_ISO_ZONED;
+    unsigned traits = tally->traits;
+    for (; cell < end; cell++) {
+        const char *text = chunk->text + cell->start;
+        uint64_t nondigits = scan_bits(chunk->scan.nondigits, cell->start);
+        unsigned length = cell->length - zoned;
+        if (!moment_has_plain_time(text, length, nondigits) || text[10] != between ||
+            (zoned && text[length] != 'Z') || !moment_starts_with_date(text, nondigits))
+            break;
+        traits |= length > 19 ? TRAIT_SUBSECOND : 0;
+        if (!(traits & TRAIT_TIME_OF_DAY) && moment_plain_time(text, length))
+            traits |= TRAIT_TIME_OF_DAY;
+    }
+    tally->traits = traits;
+    return cell;
+}
+
+static const Cell *run_alike(Tally *tally, const TallyPlan *plan, CellKind kind, const Chunk *chunk,
+                             const Cell *cell, const Cell *end) {
+    switch (kind) {
+    case KIND_BOOLEAN:
+        return run_booleans(chunk, cell, end);
+    case KIND_NUMBER:
+        if (plan->narrow || (plan->spellings && spellings_remain(tally->ruled_out)))
+            return cell;
+        return run_numbers(tally, plan->style.point, chunk, cell, end);
+    case KIND_DATE:
+        return run_dates(chunk, cell, end);
+    case KIND_TIMESTAMP:
+    case KIND_ZONED_TIMESTAMP:
+    case KIND_ISO_TIMESTAMP:
+    case KIND_ISO_ZONED:
+        return run_timestamps(tally, kind, chunk, cell, end);
+    default:
+        return cell;
+    }
+}
+
+static void try_format(Tally *tally, int which, const char *format, const Chunk *chunk,
+                       const Cell *cells, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        Moment moment;
+        if (!tally->formatted[which] && tally->values + i >= CELLS_TO_SETTLE)
+            return;
+        if (moment_parse_format(chunk->text + cells[i].start, cells[i].length, format, &moment)) {
+            tally->formatted[which]++;
+            tally->traits |= moment.traits;
+        } else {
+            tally->traits |= TRAIT_UNFORMATTED << which;
+        }
+    }
+}
+
+bool tally_is_settled(const Tally *tally, const TallyPlan *plan) {
+    return tally->values >= CELLS_TO_SETTLE && !plan->every_cell &&
+           (tally->kinds[KIND_CODE] || tally->kinds[KIND_TEXT] > tally->values / 2) &&
+           !tally->formatted[0] && !tally->formatted[1] &&
+           !(plan->spellings && spellings_remain(tally->ruled_out));
+}
+
+void tally_unseen(Tally *tally, size_t count) {
+    tally->kinds[tally->kinds[KIND_TEXT] ? KIND_TEXT : KIND_CODE] += (int64_t)count;
+    tally->values += (int64_t)count;
+}
+
+void tally_cells(Tally *tally, const TallyPlan *plan, const Chunk *chunk, const Cell *cells,
+                 size_t count) {
+    for (int which = 0; which < FORMAT_COUNT; which++)
+        if (plan->formats[which])
+            try_format(tally, which, plan->formats[which], chunk, cells, count);
+    for (const Cell *cell = cells, *end = cells + count; cell < end;) {
+        if (tally_is_settled(tally, plan)) {
+            tally_unseen(tally, end - cell);
+            return;
+        }
+        CellKind kind = classify(tally, plan, chunk->text + cell->start, cell->length);
+        const Cell *next = run_alike(tally, plan, kind, chunk, cell + 1, end);
+        tally->kinds[kind] += next - cell;
+        tally->values += next - cell;
+        cell = next;
+    }
+}
+
+void tally_add(Tally *total, const Tally *part) {
+    total->values += part->values;
+    total->nulls += part->nulls;
+    for (int kind = 0; kind < KIND_COUNT; kind++)
+        total->kinds[kind] += part->kinds[kind];
+    for (int which = 0; which < FORMAT_COUNT; which++)
+        total->formatted[which] += part->formatted[which];
+    total->ruled_out.dates |= part->ruled_out.dates;
+    total->ruled_out.times |= part->ruled_out.times;
+    total->traits |= part->traits;
+    total->whole = MAX(total->whole, part->whole);
+    total->scale = MAX(total->scale, part->scale);
+    total->exact_scale = MAX(total->exact_scale, part->exact_scale);
+}
+
+int64_t tally_count(const Tally *tally, unsigned kinds) {
+    int64_t count = 0;
+    for (; kinds; kinds &= kinds - 1)
+        count += tally->kinds[__builtin_ctz(kinds)];
+    return count;
+}
+
+unsigned tally_marks(const Tally *tally) {
+    unsigned marks = tally->traits;
+    for (int kind = 0; kind < KIND_COUNT; kind++)
+        marks |= tally->kinds[kind] ? KIND_SET(kind) : 0;
+    return marks;
+}

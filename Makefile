@@ -36,8 +36,9 @@ test-sanitized:
 	$(call build,build-asan,$(SANITIZE),all unit-tests)
 	SMELT_BUILD=build-asan G_SLICE=always-malloc $(PYTEST) $(EMBEDDED)
 
-test-engines: all
+test-engines:
 	@scripts/setup test engines spark
+	$(call build,build,,all unit-tests)
 	$(PYTEST) -n 0 -m engines
 
 test-tools: all

@@ -9,3 +9,7 @@ add_custom_command(OUTPUT ${generated}/connect.pb-c.c ${generated}/connect.pb-c.
 
 add_smelt_module(spark ${generated}/connect.pb-c.c ${PROJECT_SOURCE_DIR}/src/sql/lexer.c)
 target_link_libraries(smelt-spark PRIVATE PkgConfig::SPARK_LIBS)
+
+# The Arrow codec alone, for its tests.
+add_library(smelt-ipc STATIC EXCLUDE_FROM_ALL ipc_read.c ipc_write.c)
+target_link_libraries(smelt-ipc PUBLIC smelt-base)

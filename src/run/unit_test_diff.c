@@ -81,6 +81,14 @@ static int compare_rows(const void *left, const void *right, void *data) {
     return order;
 }
 
+/* Expected dates arrive as timestamps, so that one with a time of day is seen to be wrong. */
+static const char *as_compared(const char *cell, const Column *column, Arena *arena) {
+    static const char midnight[] = " 00:00:00";
+    return cell && column->type.kind == TYPE_DATE && g_str_has_suffix(cell, midnight)
+               ? arena_strndup(arena, cell, strlen(cell) - strlen(midnight))
+               : cell;
+}
+
 /* The cells of `rows` that are in `columns`, as a list of rows. */
 static GPtrArray *project_rows(const Rows *rows, Columns columns, Arena *arena) {
     GPtrArray *list = arena_list(arena);
@@ -89,7 +97,8 @@ static GPtrArray *project_rows(const Rows *rows, Columns columns, Arena *arena) 
     for (unsigned i = 0; i < columns.count; i++) {
         int index = columns_find(rows->columns, columns.items[i].name);
         for (size_t row = 0; row < rows->count; row++)
-            ((const char **)list->pdata[row])[i] = rows_cell(rows, row, index);
+            ((const char **)list->pdata[row])[i] =
+                as_compared(rows_cell(rows, row, index), &columns.items[i], arena);
     }
     return list;
 }
@@ -122,11 +131,12 @@ static void add_difference(Comparison *comparison, bool is_missing, size_t numbe
 
 RowDiff unit_test_diff(const Rows *expected, const Rows *actual, bool ordered, Arena *arena) {
     g_autoptr(Arena) scratch = arena_new();
-    Columns columns = expected->columns;
+    Rows *sample = new_sample(expected->columns, actual, arena);
+    Columns columns = {sample->columns.items + 1, expected->columns.count};
     Comparison comparison = {arena_array(scratch, Rule, columns.count), columns.count, arena,
-                             .diff.sample = new_sample(columns, actual, arena)};
+                             .diff.sample = sample};
     for (unsigned i = 0; i < columns.count; i++)
-        comparison.rules[i] = rule_for(&comparison.diff.sample->columns.items[i + 1]);
+        comparison.rules[i] = rule_for(&columns.items[i]);
     GPtrArray *wanted = project_rows(expected, columns, scratch);
     GPtrArray *got = project_rows(actual, columns, scratch);
     if (!ordered) {
@@ -146,7 +156,7 @@ RowDiff unit_test_diff(const Rows *expected, const Rows *actual, bool ordered, A
         i += takes_wanted;
         j += takes_got;
     }
-    if (!comparison.diff.sample->count)
+    if (!sample->count)
         comparison.diff.sample = NULL;
     return comparison.diff;
 }

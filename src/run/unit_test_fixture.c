@@ -143,10 +143,13 @@ bool unit_test_is_number(const Column *column) {
            (g_str_has_suffix(lower, "int") && !g_str_has_suffix(lower, "point"));
 }
 
-/* A cast to a number's or a string's own type could round or cut a wrong value until it fitted. */
+/* A cast to the type of a number, string or date could round or cut a wrong value till it fits. */
 static Column comparable(const Column *actual) {
-    bool as_text = unit_test_is_number(actual) || actual->type.kind == TYPE_VARCHAR;
-    return as_text ? (Column){actual->name, {.kind = TYPE_VARCHAR}, NULL, false} : *actual;
+    if (unit_test_is_number(actual) || actual->type.kind == TYPE_VARCHAR)
+        return (Column){.name = actual->name, .type.kind = TYPE_VARCHAR};
+    if (actual->type.kind == TYPE_DATE)
+        return (Column){.name = actual->name, .type.kind = TYPE_TIMESTAMP};
+    return *actual;
 }
 
 static GPtrArray *names_in_query(const Fixture *fixture, Session *session, Arena *arena,

@@ -248,7 +248,7 @@ static bool expand_call(Scope *scope, const Node *node, SqlRange *range, MappedT
     if (!may_enter(scope, node, call))
         return false;
     g_autofree SqlRange *arguments =
-        function_bind(node, scope->source, scope->tokens, *range, compilation->diags);
+        function_match(node, scope->source, scope->tokens, *range, compilation->diags);
     g_auto(Scope) callee = {expansion,
                             function->signature.source,
                             function->tokens,

@@ -199,8 +199,8 @@ static void bind_argument(const Parser *call, const Function *function, SqlRange
         arguments[index] = item;
 }
 
-SqlRange *function_bind(const Node *node, const Source *source, const SqlTokens *tokens,
-                        SqlRange callee, Diagnostics *diags) {
+SqlRange *function_match(const Node *node, const Source *source, const SqlTokens *tokens,
+                         SqlRange callee, Diagnostics *diags) {
     const Function *function = node->function;
     g_auto(Diagnostics) found = {0};
     Parser call = {NULL, source, tokens, &found};

@@ -140,8 +140,8 @@ int function_parameter(const Function *function, const SqlTokens *tokens, unsign
 /* Matches the arguments of a call to the parameters of `node`. `callee` is the reference before the
  * call's bracket. Gives a range for each parameter, empty where its default applies, in an array
  * that the caller frees. NULL on error. */
-SqlRange *function_bind(const Node *node, const Source *source, const SqlTokens *tokens,
-                        SqlRange callee, Diagnostics *diags);
+SqlRange *function_match(const Node *node, const Source *source, const SqlTokens *tokens,
+                         SqlRange callee, Diagnostics *diags);
 
 /* unit_test.c */
 /* Comes after the models have their references. */

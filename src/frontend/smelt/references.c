@@ -57,7 +57,7 @@ void references_collect(Project *project, Node *node, Span sql, Span origin, Dia
         Node *found =
             reference.to ? reference_resolve(project, sql.source, &tokens, reference, diags) : NULL;
         if (found && found->function)
-            g_free(function_bind(found, sql.source, &tokens, reference, diags));
+            g_free(function_match(found, sql.source, &tokens, reference, diags));
         if (found && node)
             project_add_reference(
                 project, node, found,

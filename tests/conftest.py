@@ -2,7 +2,8 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support.project import DBT_FILES, SMELT_FILES, Project  # noqa: E402
+from support.editor import Editor  # noqa: E402
+from support.project import DBT_FILES, SMELT, SMELT_FILES, Project, environment  # noqa: E402
 
 
 @pytest.fixture
@@ -15,3 +16,31 @@ def project(tmp_path):
 def dbt_project(tmp_path):
     """A dbt project called shop, on DuckDB."""
     return Project(tmp_path / "dbt_project", DBT_FILES)
+
+
+@pytest.fixture
+def start_editor():
+    """Starts a language server for a project. One that is left running must end cleanly."""
+    editors = []
+
+    def start(project):
+        editors.append(Editor(SMELT, project.root, environment(project.env)))
+        return editors[-1]
+
+    yield start
+    for editor in editors:
+        try:
+            assert editor.process.returncode is not None or editor.quit() == 0
+        finally:
+            editor.process.kill()
+
+
+@pytest.fixture
+def open_editor(start_editor):
+    """The same, with the handshake done."""
+    def start(project, capabilities=None, **options):
+        editor = start_editor(project)
+        editor.initialize(capabilities, **options)
+        return editor
+
+    return start

@@ -5,9 +5,11 @@
 
 #include "project/project.h"
 
+#define UNPINNED_SEED_MESSAGE "Seed schema is inferred and may drift if the CSV changes — pin it"
+
 typedef enum {
-    COLUMNS_UNKNOWN, /* only what the user declared, if anything; a type may be TYPE_UNKNOWN */
-    COLUMNS_PARTIAL, /* these exist and have types, but there may be more */
+    COLUMNS_UNKNOWN, /* only what the user declared, if anything */
+    COLUMNS_PARTIAL, /* these exist, but there may be more, and some may have no type */
     COLUMNS_KNOWN,
 } Certainty;
 
@@ -15,12 +17,13 @@ typedef enum {
 typedef struct {
     Certainty certainty;
     Columns columns;       /* an engine_type is in DuckDB's words, or as the user declared it */
+    bool approximate;      /* the types are DuckDB's, for SQL that runs on another engine */
     const char *unchecked; /* why its SQL was not checked or its columns are unknown; or NULL */
-    bool pending;          /* an impatient analysis gave up on it, or on one of its inputs */
+    bool pending;          /* an impatient analysis gave up on it */
     Diagnostics diags;     /* beyond what loading reported; includes the node's `problems` */
-    int64_t rows;          /* a seed's, or -1 */
+    int64_t rows;          /* a seed's */
     const char **reasons;  /* a seed's, by column: why it is text, or NULL. Else NULL. */
-    const char *sidecar;   /* the text that would pin a seed that has no sidecar, or NULL */
+    const char *sidecar;   /* the text that would pin a seed, or NULL */
 } Facts;
 
 typedef struct Analysis Analysis;
@@ -35,5 +38,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
  * lives as long as the analysis. Threads may call at once. */
 const Facts *analysis_facts(Analysis *analysis, const Node *node);
 
-/* Works out the facts of every node, on all cores. */
-void analysis_run(Analysis *analysis);
+/* Works out the facts of every node, on all cores, unless `cancel`, an atomic flag that may be
+ * NULL, is raised first. False then, and after an interrupt. */
+bool analysis_run(Analysis *analysis, const gint *cancel);
+
+/* Adds the diagnostics of `nodes` to those that loading left in `diags`, without repeating any.
+ * A note marks each place where checking had to stop. */
+void analysis_report(Analysis *analysis, const GPtrArray *nodes, Diagnostics *diags);
+
+/* Says how far a node's columns can be relied on, or NULL if they are exact. */
+const char *analysis_caveat(Arena *arena, const Facts *facts);

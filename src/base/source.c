@@ -11,6 +11,11 @@ Source *source_new(Arena *arena, const char *path, const char *text, size_t leng
     return source;
 }
 
+const char *source_skip_bom(const char *text) {
+    static const char bom[] = "\xEF\xBB\xBF";
+    return strncmp(text, bom, strlen(bom)) == 0 ? text + strlen(bom) : text;
+}
+
 static bool continues_character(char byte) {
     return (byte & 0xC0) == 0x80;
 }

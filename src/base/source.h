@@ -20,6 +20,9 @@ typedef struct {
 /* Copies `path` and `text` into the arena. */
 Source *source_new(Arena *arena, const char *path, const char *text, size_t length);
 
+/* What follows the byte order mark, if `text` has one. */
+const char *source_skip_bom(const char *text);
+
 static inline Span span_of(const Source *source, size_t start, size_t end) {
     return (Span){source, (uint32_t)start, (uint32_t)end};
 }

@@ -10,8 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define BOM "\xEF\xBB\xBF"
-
 /* Links can make a small tree stand for a vast one without forming a loop. */
 enum { LISTED_ENTRY_LIMIT = 1000000 };
 
@@ -84,10 +82,9 @@ Source *workspace_read(const Workspace *workspace, Arena *arena, const char *pat
                              : read_file(workspace, arena, path, diags);
     if (!source)
         return NULL;
-    if (strncmp(source->text, BOM, strlen(BOM)) == 0) {
-        source->text += strlen(BOM);
-        source->length -= strlen(BOM);
-    }
+    const char *start = source_skip_bom(source->text);
+    source->length -= (size_t)(start - source->text);
+    source->text = start;
     const char *invalid;
     if (g_utf8_validate_len(source->text, source->length, &invalid))
         return source;

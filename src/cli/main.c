@@ -1,3 +1,4 @@
+#include "analysis/binder.h"
 #include "base/interrupt.h"
 #include "cli/arguments.h"
 
@@ -48,6 +49,10 @@ static void check_output(Invocation *invocation) {
 }
 
 int main(int count, char **words) {
+    if (count == 2 && strcmp(words[1], BINDER_COMMAND) == 0) {
+        binder_serve();
+        return 0;
+    }
     handle_signals();
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) flags = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);

@@ -21,9 +21,14 @@ char *frontend_find_root(const char *start) {
     return g_steal_pointer(&folder);
 }
 
+const char *frontend_project_file(const Workspace *workspace) {
+    bool is_dbt = workspace_has(workspace, DBT_FILE) && !workspace_has(workspace, SMELT_FILE);
+    return is_dbt ? DBT_FILE : SMELT_FILE;
+}
+
 Project *frontend_load(Workspace *workspace, const LoadOptions *options, Diagnostics *diags) {
     Project *project = project_new(workspace, options);
-    if (workspace_has(workspace, DBT_FILE) && !workspace_has(workspace, SMELT_FILE))
+    if (strcmp(frontend_project_file(workspace), DBT_FILE) == 0)
         dbt_project_load(project, diags);
     else
         smelt_project_load(project, diags);

@@ -7,6 +7,9 @@
  */
 char *frontend_find_root(const char *start);
 
+/* The name of the file that makes the workspace a project. */
+const char *frontend_project_file(const Workspace *workspace);
+
 /* Loads and links the project in `workspace`. Never NULL: a broken project gives as much as could
  * be read, and all its diagnostics. `options` is copied, but its strings must outlive the project.
  */

@@ -20,26 +20,28 @@ static GPtrArray *node_parents(const void *node) {
 
 static Span reference_span(const Node *from, const Node *to) {
     LIST_EACH (Reference, reference, from->references)
-        if (reference->node == to && reference->span.source)
+        if (reference->node->index == to->index && reference->span.source)
             return reference->span;
     return from->span;
 }
 
-static void report_cycle(void *const *path, unsigned length, void *data) {
-    Cycles *cycles = data;
-    if (cycles->count++ >= REPORTED_CYCLE_LIMIT)
-        return;
-    Node *const *nodes = (Node *const *)path;
+void project_report_cycle(const Node *const *nodes, unsigned length, Diagnostics *diags) {
     g_autoptr(GString) route = g_string_new(nodes[0]->name);
     for (unsigned i = 1; i <= length; i++)
         g_string_append_printf(route, " -> %s", nodes[i % length]->name);
-    Diagnostic *error = diag_error(cycles->diags, reference_span(nodes[0], nodes[1 % length]),
-                                   "the references form a cycle: %s", route->str);
+    Diagnostic *error = diag_error(diags, reference_span(nodes[0], nodes[1 % length]),
+                                   CYCLE_MESSAGE ": %s", route->str);
     for (unsigned i = 1; i < MIN(length, REPORTED_CYCLE_LIMIT); i++) {
         const Node *next = nodes[(i + 1) % length];
         diag_relate(error, reference_span(nodes[i], next), "\"%s\" refers to \"%s\" here",
                     nodes[i]->name, next->name);
     }
+}
+
+static void report_cycle(void *const *path, unsigned length, void *data) {
+    Cycles *cycles = data;
+    if (cycles->count++ < REPORTED_CYCLE_LIMIT)
+        project_report_cycle((const Node *const *)path, length, cycles->diags);
 }
 
 static void find_parents(Project *project) {

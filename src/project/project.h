@@ -96,5 +96,9 @@ const char *project_flag(const Project *project, const char *name);
  * path, leaving their last edges out of the graph, and nodes that would be stored under one name.
  * It may be called again after references have changed. */
 void project_link(Project *project, Diagnostics *diags);
+/* Reports that each of `nodes` refers to the next, and the last to the first. The error is at the
+ * first of those references, and the others are related to it. */
+#define CYCLE_MESSAGE "the references form a cycle"
+void project_report_cycle(const Node *const *nodes, unsigned length, Diagnostics *diags);
 /* Reports each stored node that would overwrite a source's table. */
 void project_check_sources(const Project *project, Diagnostics *diags);

@@ -322,6 +322,26 @@ static bool expand_range(Scope *scope, SqlRange range, MappedText *out) {
     return true;
 }
 
+MappedText *expand_function(Compilation *compilation) {
+    const Function *function = compilation->node->function;
+    Expansion expansion = {.compilation = compilation, .outermost = function->signature};
+    g_auto(Scope) scope = {
+        &expansion,           function->signature.source,
+        function->tokens,     function->body,
+        .function = function, .values = g_ptr_array_new_with_free_func(value_free)};
+    LIST_EACH (Parameter, parameter, function->parameters) {
+        Value value = {.text = mapped_text_new()};
+        mapped_text_printf(value.text, parameter->is_table ? "smelt_argument" : "NULL");
+        value.text = offer_for_check(compilation, value.text, &parameter->annotation,
+                                     parameter->name, NO_SPAN);
+        g_ptr_array_add(scope.values, g_memdup2(&value, sizeof value));
+    }
+    MappedText *body = inline_body(&scope);
+    return body ? offer_for_check(compilation, body, &function->result, NULL,
+                                  scope_span(&scope, function->body))
+                : NULL;
+}
+
 MappedText *expand_sql(Compilation *compilation, Span sql, Span origin) {
     g_auto(SqlTokens) tokens = sql_tokenize(sql.source->text, sql.start, sql.end,
                                             compilation_dialect(compilation)->backslash_escapes);

@@ -100,6 +100,8 @@ static Loader loader_start(Project *project, Diagnostics *diags) {
 
 static MappedText *compile(Compilation *compilation) {
     const Node *node = compilation->node;
+    if (node->function && !node->function->is_extern)
+        return expand_function(compilation);
     if (node->body.source)
         return expand_sql(compilation, node->body, node->span);
     if (node->kind == NODE_FUNCTION)

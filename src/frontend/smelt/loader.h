@@ -130,6 +130,9 @@ void references_collect(Project *project, Node *node, Span sql, Span origin, Dia
 /* expand.c */
 /* `sql` with references written out and functions inlined. NULL on error. */
 MappedText *expand_sql(Compilation *compilation, Span sql, Span origin);
+/* The body of the compilation's function, as a call with NULL for each argument would inline it.
+ * Those arguments are offered to `annotated` with NO_SPAN. */
+MappedText *expand_function(Compilation *compilation);
 
 /* function.c */
 /* Reads a smelt.define or smelt.extern, from the function's name at `*at`, and moves past it. */

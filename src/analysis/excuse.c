@@ -1,0 +1,98 @@
+/* Tells the binder's errors that a build would meet too from those that come of the sandbox, which
+ * lacks the target's tables, files, extensions and dialect. In doubt, an error is excused. */
+#include "analysis/query.h"
+
+#include "project/function.h"
+
+/* Words that another engine reads as something other than a column of the table. */
+#define FOREIGN_WORDS                                                                              \
+    "year years quarter month months week weeks day days dayofyear hour hours minute minutes "     \
+    "second seconds millisecond microsecond ctid xmin xmax cmin cmax oid tableoid _metadata "      \
+    "system_user current_timezone"
+
+/* Errors about what only the real database can know. The first that fits gives the reason. */
+static const struct {
+    const char *code; /* DuckDB's class of error, or NULL for any */
+    const char *says; /* or NULL */
+    const char *reason;
+} OUT_OF_REACH[] = {
+    {"Statements", NULL, "the columns of a PIVOT without IN depend on the data"},
+    {"Permission", NULL, "it reads a file or the network"},
+    {"IO", NULL, "it reads a file or the network"},
+    {"Extension Autoloading", NULL, "it needs an extension"},
+    {"Missing Extension", NULL, "it needs an extension"},
+    {"Catalog", "exists in the", "it needs an extension"},
+    {"Catalog", "smelt:unknown", "it reads its own table"},
+    {"Catalog", "table with name", "it names a table of the database directly"},
+    {"Catalog", "schema with name", "it names a table of the database directly"},
+    {"Binder", "catalog \"", "it names a table of the database directly"},
+    {"Catalog", "sequence with name", "it uses a sequence of the database"},
+    {"Catalog", "type with name", "it uses a type that the database may have"},
+    {"Catalog", "configuration parameter", "it reads a setting"},
+    {"Out of Memory", NULL, "DuckDB's binder ran out of memory"},
+};
+
+static bool is_error(const Diagnostic *error, const char *code, const char *says) {
+    return (!code || g_strcmp0(error->code, code) == 0) && (!says || strstr(error->message, says));
+}
+
+static bool is_missing_column(const Diagnostic *error) {
+    return is_error(error, "Binder", "referenced column \"") ||
+           is_error(error, "Binder", "does not have a column named");
+}
+
+static bool is_missing_column_anywhere(const Query *query, const char *select,
+                                       const Diagnostic *error) {
+    if (!is_missing_column(error) || error->sql_offset < 0)
+        return false;
+    g_auto(SqlTokens) tokens = sql_tokenize(select, error->sql_offset, strlen(select), false);
+    bool is_string = sql_token(&tokens, 0)->kind == SQL_QUOTED_NAME &&
+                     compilation_dialect(&query->compilation)->identifier_quote != '"';
+    return !is_string && !sql_is_any(&tokens, 0, FOREIGN_WORDS);
+}
+
+/* Whether the error is that of a function which smelt.extern declares. */
+static bool names_extern(const Query *query, const Diagnostic *error) {
+    LIST_EACH (const Node, node, query->analysis->project->nodes) {
+        const Function *function = node->function;
+        if (function && function->is_extern &&
+            strcasestr(error->message,
+                       arena_printf(query->compilation.arena, " name %s ", function->name)))
+            return true;
+    }
+    return false;
+}
+
+static const char *doubt_inputs(const Query *query) {
+    Arena *arena = query->compilation.arena;
+    if (query->unknown_input)
+        return arena_printf(arena, "the columns of \"%s\" are not known",
+                            query->unknown_input->name);
+    if (query->partial_input)
+        return arena_printf(arena, "\"%s\" may have columns beyond those that are known",
+                            query->partial_input->name);
+    return NULL;
+}
+
+const char *query_excuse(const Query *query, const char *select, const Diagnostic *error) {
+    const Dialect *dialect = compilation_dialect(&query->compilation);
+    if (dialect == &DIALECT_DUCKDB && is_error(error, "Parser", NULL))
+        return NULL;
+    const char *doubt = doubt_inputs(query);
+    if (doubt)
+        return doubt;
+    for (size_t i = 0; i < G_N_ELEMENTS(OUT_OF_REACH); i++)
+        if (is_error(error, OUT_OF_REACH[i].code, OUT_OF_REACH[i].says))
+            return OUT_OF_REACH[i].reason;
+    if (query->approximate && !is_missing_column_anywhere(query, select, error))
+        return arena_printf(query->compilation.arena,
+                            "it or an input is for another engine, and DuckDB says: %s",
+                            error->message);
+    if (is_error(error, "Catalog", NULL) && names_extern(query, error))
+        return "it calls a function that smelt.extern declares";
+    if (is_error(error, "Catalog", NULL) && query->analysis->runs_setup)
+        return arena_printf(query->compilation.arena,
+                            "a hook or an extension may add what DuckDB lacks (%s)",
+                            error->message);
+    return NULL;
+}

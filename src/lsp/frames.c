@@ -1,0 +1,78 @@
+/* Splits a stream of bytes into messages, and finds its footing again after a bad one. */
+#include "lsp/frames.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LENGTH_HEADER "Content-Length:"
+
+Frames frames_new(void) {
+    return (Frames){g_string_new(NULL), 0};
+}
+
+void frames_clear(Frames *frames) {
+    g_string_free(frames->bytes, TRUE);
+}
+
+void frames_feed(Frames *frames, const char *bytes, size_t length) {
+    g_string_erase(frames->bytes, 0, (gssize)frames->taken);
+    frames->taken = 0;
+    g_string_append_len(frames->bytes, bytes, (gssize)length);
+}
+
+/* Skips to the next length header. It need not start a line, as the frame before it may have been
+ * longer than it said. */
+static bool seek_header(Frames *frames) {
+    for (; frames->taken + strlen(LENGTH_HEADER) <= frames->bytes->len; frames->taken++)
+        if (!g_ascii_strncasecmp(frames->bytes->str + frames->taken, LENGTH_HEADER,
+                                 strlen(LENGTH_HEADER)))
+            return true;
+    return false;
+}
+
+/* What follows the first empty line, or NULL. */
+static const char *find_body(const char *at, const char *end) {
+    while ((at = memchr(at, '\n', (size_t)(end - at)))) {
+        at += at + 1 < end && at[1] == '\r' ? 2 : 1;
+        if (at < end && *at == '\n')
+            return at + 1;
+    }
+    return NULL;
+}
+
+bool frames_next(Frames *frames, json_t **message) {
+    if (!seek_header(frames))
+        return false;
+    const char *header = frames->bytes->str + frames->taken;
+    size_t available = frames->bytes->len - frames->taken;
+    const char *body = find_body(header, header + MIN(available, FRAME_HEADER_LIMIT));
+    if (!body && available < FRAME_HEADER_LIMIT)
+        return false;
+    guint64 length = g_ascii_strtoull(header + strlen(LENGTH_HEADER), NULL, 10);
+    if (!body || length > FRAME_SIZE_LIMIT) {
+        frames->taken += strlen(LENGTH_HEADER);
+        *message = NULL;
+        return true;
+    }
+    size_t size = (size_t)(body - header) + length;
+    if (size > available)
+        return false;
+    frames->taken += size;
+    *message = json_loadb(body, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+    return true;
+}
+
+bool frames_write(int file, const json_t *message) {
+    g_autoptr(GString) frame = g_string_new(NULL);
+    json_append(frame, message, JSON_COMPACT);
+    g_autofree char *header = g_strdup_printf(LENGTH_HEADER " %zu\r\n\r\n", frame->len);
+    g_string_prepend(frame, header);
+    for (size_t written = 0; written < frame->len;) {
+        ssize_t count = write(file, frame->str + written, frame->len - written);
+        if (count < 0 && errno != EINTR)
+            return false;
+        written += (size_t)MAX(count, 0);
+    }
+    return true;
+}

@@ -1,0 +1,83 @@
+/* Keeps the text of open files in step with the editor. */
+#include "lsp/position.h"
+#include "lsp/server.h"
+
+enum { FILE_CHANGED = 2 };
+
+char *server_path(const json_t *object) {
+    const char *uri = json_get_text(object, "uri");
+    g_autofree char *path = uri ? g_filename_from_uri(uri, NULL, NULL) : NULL;
+    return path ? g_canonicalize_filename(path, NULL) : NULL;
+}
+
+void document_free(Document *document) {
+    g_ref_string_release(document->text);
+    g_free(document->uri);
+    g_free(document->path);
+    g_free(document);
+}
+
+static void take_version(Document *document, const json_t *identifier) {
+    document->version = json_integer_value(json_object_get(identifier, "version"));
+    if (document->folder)
+        folder_edit(document);
+}
+
+void sync_open(Server *server, const json_t *params) {
+    const json_t *item = json_object_get(params, "textDocument");
+    g_autofree char *path = server_path(item);
+    GRefString *text = path ? change_apply("", item) : NULL;
+    if (!text)
+        return;
+    Document *document = g_new0(Document, 1);
+    document->uri = g_strdup(json_get_text(item, "uri"));
+    document->text = text;
+    document->folder = folder_find(server, path);
+    if (document->folder)
+        document->path = g_strdup(folder_relative(document->folder, path));
+    g_hash_table_insert(server->documents, g_steal_pointer(&path), document);
+    take_version(document, item);
+}
+
+void sync_change(Server *server, const json_t *params) {
+    const json_t *identifier = json_object_get(params, "textDocument");
+    g_autofree char *path = server_path(identifier);
+    Document *document = path ? g_hash_table_lookup(server->documents, path) : NULL;
+    if (!document)
+        return;
+    size_t index;
+    json_t *change;
+    json_array_foreach (json_object_get(params, "contentChanges"), index, change) {
+        GRefString *text = change_apply(document->text, change);
+        if (text) {
+            g_ref_string_release(document->text);
+            document->text = text;
+        }
+    }
+    take_version(document, identifier);
+}
+
+void sync_close(Server *server, const json_t *params) {
+    g_autofree char *path = server_path(json_object_get(params, "textDocument"));
+    Document *document = path ? g_hash_table_lookup(server->documents, path) : NULL;
+    if (!document)
+        return;
+    /* Edits that were not saved are gone. */
+    if (document->folder)
+        folder_outdate(document->folder);
+    g_hash_table_remove(server->documents, path);
+}
+
+void sync_disk(Server *server, const json_t *params) {
+    size_t index;
+    json_t *change;
+    json_array_foreach (json_object_get(params, "changes"), index, change) {
+        g_autofree char *path = server_path(change);
+        if (!path || (json_integer_value(json_object_get(change, "type")) == FILE_CHANGED &&
+                      g_hash_table_contains(server->documents, path)))
+            continue;
+        LIST_EACH (Folder, folder, server->folders)
+            if (folder_relative(folder, path))
+                folder_outdate(folder);
+    }
+}

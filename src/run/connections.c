@@ -206,7 +206,10 @@ bool connections_lookup(Connections *connections, Session *session, Relation rel
         return false;
     const CatalogEntry *entry =
         g_hash_table_lookup(schema->entries, entry_key(target, connections->arena, relation.name));
-    *out = entry ? *entry : (CatalogEntry){.name = relation.name};
+    /* The user's SQL may have dropped a relation and left its state behind. */
+    CatalogEntry absent = {.name = relation.name,
+                           .state = connections->attachments_unknown ? "" : NULL};
+    *out = entry ? *entry : absent;
     out->has_attachments |= entry && connections->attachments_unknown;
     return true;
 }

@@ -74,6 +74,12 @@ class PostgresProject(Project):
         with self.connect(as_admin=True) as connection:
             return connection.execute(select)
 
+    def dump(self):
+        """Every definition in the database. Some releases add a random key, after a backslash."""
+        command = ["pg_dump", "--schema-only", psycopg2.extensions.make_dsn(**self.admin)]
+        lines = subprocess.check_output(command, text=True).splitlines()
+        return [line for line in lines if not line.startswith("\\")]
+
     def columns(self, table):
         columns = dict(self.rows(
             f"SELECT attname, upper(format_type(atttypid, atttypmod)) FROM pg_attribute WHERE "

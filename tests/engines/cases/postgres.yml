@@ -1,0 +1,160 @@
+- name: views that no longer fit
+  engines: [postgres]
+  files: {seeds/t.csv: "id,name\n1,a\n"}
+  steps:
+    - run: seed
+    - sql: |
+        CREATE VIEW ids AS SELECT id FROM t; CREATE VIEW names AS SELECT name FROM t;
+        CREATE VIEW outer_names AS TABLE names; CREATE MATERIALIZED VIEW kept AS TABLE ids
+      write: {seeds/t.csv: "id\n2\n"}
+      run: seed
+      exit: 1
+      says: ['view "main"."names" no longer fits', --full-refresh]
+      rows: {TABLE outer_names: [[a]]}
+    - run: seed --full-refresh
+      says: ['dropped view "main"."names"', 'dropped view "main"."outer_names"']
+      rows: {TABLE ids: [[2]], TABLE kept: [[2]]}
+
+- name: a view model that is about to be rebuilt keeps its grants and its readers
+  engines: [postgres]
+  files:
+    models/a.sql: SELECT 1 AS old
+    models/b.sql: SELECT old AS x FROM smelt.a
+  steps:
+    - run: run
+    - sql: GRANT SELECT ON b TO analyst; CREATE VIEW report AS TABLE b
+      write: {models/a.sql: SELECT 2 AS renamed, models/b.sql: SELECT nope FROM smelt.a}
+      run: run -s a
+      exit: 1
+      says: ['view "main"."b" no longer fits', select it too]
+      rows: {TABLE report: [[1]]}
+    - {run: run, exit: 1}
+    - {run: [query, TABLE main.report], exit: 1, says: this view is out of date}
+    - write: {models/b.sql: SELECT renamed AS x FROM smelt.a}
+      run: run
+      rows: {TABLE report: [[2]], "SELECT has_table_privilege('analyst', 'b', 'SELECT')": [[true]]}
+
+- name: indexes, constraints and policies that no longer fit
+  engines: [postgres]
+  files: {seeds/t.csv: "id,a,b\n1,1,1\n"}
+  steps:
+    - run: seed
+    - sql: CREATE INDEX by_a ON t (a); CREATE POLICY on_b ON t USING (b = 1); ALTER TABLE t ADD UNIQUE (id)
+      write: {seeds/t.csv: "id,b\n1,1\n"}
+      run: seed
+      exit: 1
+      says: index "by_a" no longer fits
+    - {run: seed --full-refresh, says: dropped index "by_a"}
+    - {write: {seeds/t.csv: "id\n1\n"}, run: seed --full-refresh, exit: 1, says: policy "on_b" no longer fits}
+    - {write: {seeds/t.csv: "id,b,c\n1,1,1\n1,1,1\n"}, run: seed --full-refresh, exit: 1, says: t_id_key}
+    - sql: ALTER TABLE t ADD serial int GENERATED ALWAYS AS IDENTITY
+      write: {seeds/t.csv: "id,b\n2,1\n"}
+      run: seed
+      exit: 1
+      says: without losing the generated values of column "serial"
+      rows: {TABLE t: [[1, 1, 1]]}
+
+- name: a foreign key neither blocks a reload nor passes it on
+  engines: [postgres]
+  files:
+    seeds/s.csv: "id\n1\n2\n"
+    models/m.sql: "---\nmaterialization: table\n---\nSELECT id FROM smelt.s"
+  steps:
+    - run: build
+    - sql: |
+        ALTER TABLE s ADD PRIMARY KEY (id); ALTER TABLE m ADD PRIMARY KEY (id);
+        CREATE TABLE app (s int REFERENCES s ON DELETE CASCADE, m int REFERENCES m ON DELETE CASCADE);
+        INSERT INTO app VALUES (1, 1)
+      write: {seeds/s.csv: "id\n1\n3\n"}
+      run: build
+    - {write: {seeds/s.csv: "id,name\n1,a\n"}, run: build}
+    - write: {seeds/s.csv: "id,name\n2,a\n"}
+      run: build
+      exit: 1
+      says: constraint "app_s_fkey" of main.app no longer fits
+      rows: {TABLE app: [[1, 1]], TABLE s: [[1, a]]}
+
+- name: row security and triggers neither keep old rows nor drop new ones
+  engines: [postgres]
+  files:
+    seeds/s.csv: "id\n1\n2\n"
+    models/m.sql: "---\nmaterialization: table\n---\nSELECT id FROM smelt.s"
+  steps:
+    - run: build
+    - sql: ALTER TABLE m ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY
+      write: {seeds/s.csv: "id\n3\n"}
+      run: build
+      rows: {TABLE m: [[3]], "SELECT relforcerowsecurity FROM pg_class WHERE relname = 'm'": [[true]]}
+    - sql: |
+        CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+        CREATE TRIGGER keeps BEFORE DELETE ON m FOR EACH ROW EXECUTE FUNCTION refuse()
+      write: {seeds/s.csv: "id\n4\n"}
+      run: build
+      rows: {TABLE m: [[4]]}
+    - sql: CREATE TRIGGER drops BEFORE INSERT ON s FOR EACH ROW EXECUTE FUNCTION refuse()
+      write: {seeds/s.csv: "id\n5\n"}
+      run: seed
+      exit: 1
+      says: a trigger let only 0 of 1 rows
+      rows: {TABLE s: [[4]]}
+
+- name: hooks may make the same index on every run
+  engines: [postgres]
+  kind: dbt
+  files:
+    models/m.sql: |
+      {{ config(materialized='table', post_hook=['ALTER TABLE {{ this }} ADD PRIMARY KEY (id)',
+                                                 'CREATE INDEX ON {{ this }} (n)']) }}
+      SELECT 1 AS id, 2 AS n {{ var('more', '') }}
+  steps:
+    - run: run
+    - {sql: "CREATE INDEX by_hand ON m (n, id)", run: run}
+    - run: [run, --vars, "{more: ', 3 AS added'}"]
+      rows:
+        SELECT indexname FROM pg_indexes WHERE tablename = 'm' ORDER BY 1: [[by_hand], [m_n_idx], [m_pkey]]
+
+- name: declared types convert as an INSERT would
+  engines: [postgres]
+  kind: dbt
+  files:
+    seeds/t.csv: "id,code,tags,doc,Price\n1,abc,\"{1,2}\",\"{\"\"a\"\": \"\"\\\\\"\"}\",1.005\n"
+    seeds/t.yml: |
+      seeds:
+        - name: t
+          config:
+            column_types: {id: smallint primary key, code: varchar(3), tags: "int[]", doc: jsonb, Price: "numeric(4,2)"}
+  steps:
+    - run: seed
+    - run: seed
+      rows: {'SELECT id, code, tags[2], doc->>''a'', "Price" FROM t': [[1, abc, 2, '\', "1.01"]]}
+    - write: {seeds/t.csv: "id,code,tags,doc,Price\n1,abcd,,,\n"}
+      run: seed
+      exit: 1
+      says: value too long for type character varying(3)
+      rows: {SELECT code FROM t: [[abc]]}
+
+- name: a table of some size changes its columns
+  engines: [postgres]
+  files:
+    models/m.sql: "---\nmaterialization: table\n---\nSELECT 1 AS n"
+  steps:
+    - run: run
+    - write:
+        models/m.sql: |
+          ---
+          materialization: table
+          ---
+          SELECT n, repeat(E'\\\n', 500) AS pad, 1 / 3::float8 AS third FROM generate_series(1, 20000) AS n
+      run: run
+      rows:
+        ? SELECT count(DISTINCT n), count(*) FROM m WHERE pad = repeat(E'\\\n', 500) AND third = 1 / 3::float8
+        : [[20000, 20000]]
+
+- name: queries of several statements and of every type
+  engines: [postgres]
+  steps:
+    - run: [query, "SELECT 1; SELECT ';' AS a, 1 / 4.0 AS b, 2::real AS c, ARRAY[1] AS d;", --format, json]
+      json: [{a: ";", b: 0.25, c: 2, d: "{1}"}]
+    - run: [query, "SELECT 1 / (3 - n) FROM generate_series(1, 5) AS n"]
+      exit: 1
+      says: division by zero

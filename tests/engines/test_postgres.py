@@ -51,7 +51,8 @@ ON_A_VIEW = "COMMENT ON VIEW t IS 'a view'; ALTER VIEW t SET (security_barrier)"
 
 @pytest.fixture
 def pg(project_on, tmp_path):
-    return project_on("postgres", tmp_path)
+    project = project_on("postgres", tmp_path)
+    return project.write(project.base_files(is_dbt=False))
 
 
 def wait_for(pg, select):

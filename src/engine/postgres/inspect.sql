@@ -4,7 +4,8 @@ SELECT CASE relkind WHEN 'v' THEN 'VIEW' WHEN 'm' THEN 'MATERIALIZED VIEW'
        coalesce('WITH (' || array_to_string(reloptions, ', ') || ')', ''),
        relkind = 'p' OR relispartition,
        relpersistence = 'u',
-       relhasrules OR relhastriggers OR EXISTS (SELECT FROM pg_publication),
+       relhasrules OR relhastriggers OR EXISTS (SELECT FROM pg_publication) AND EXISTS (
+           SELECT FROM pg_publication_tables WHERE tablename = relname),
        row_security_active(c.oid),
        relhastriggers AND EXISTS (SELECT FROM pg_constraint WHERE confrelid = c.oid),
        relhastriggers AND EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f')

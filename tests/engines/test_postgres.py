@@ -87,12 +87,12 @@ def test_all_that_hangs_on_a_relation_survives(pg, versions, attached):
     pg.write({path: first}).run("build")
     pg.execute(ON_ANY_RELATION + attached)
     before = pg.dump()
-    pg.write({path: same_columns}).run("build")
-    assert pg.dump() == before
-    pg.write({path: other_columns}).run("build")
-    assert pg.rows("TABLE top") == pg.rows("TABLE stored") == [["c"]]
-    pg.write({path: first}).run("build")
-    assert pg.dump() == before
+    for text, name in (same_columns, "b"), (other_columns, "c"):
+        pg.write({path: text}).run("build")
+        assert pg.rows("TABLE top") == [[name]]
+        pg.write({path: first}).run("build")
+        assert pg.dump() == before
+    assert pg.rows("TABLE stored") == [["a"]]
 
 
 @pytest.mark.parametrize("kind", VERSIONS)
@@ -253,3 +253,10 @@ def test_values_move_to_another_engine_exactly(pg):
 def test_a_value_that_cannot_move_is_refused(pg, value):
     errors = to_duckdb(pg, f"SELECT {value} AS odd").run("run", code=1).stderr
     assert 'column "odd"' in errors and "cannot move to another engine" in errors
+
+
+def test_a_database_that_publishes_every_table(pg):
+    pg.rows("CREATE PUBLICATION everything FOR ALL TABLES")
+    for n in 1, 2:
+        pg.write({"models/t.sql": f"{TABLE}SELECT {n} AS id"}).run("run")
+    assert pg.rows("TABLE t") == [["2"]]

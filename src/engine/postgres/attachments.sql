@@ -58,7 +58,10 @@ SELECT role, label, attname, make, remove FROM (
     FROM a, LATERAL (VALUES
         ('the comment', format('COMMENT ON COLUMN %s.%I IS ', name, attname) ||
                         quote_literal(col_description(attrelid, attnum))),
-        ('the NOT NULL', CASE WHEN same_kind AND attnotnull THEN alter || 'SET NOT NULL' END),
+        ('the NOT NULL', CASE WHEN same_kind AND attnotnull AND NOT EXISTS (
+             SELECT FROM pg_constraint WHERE conrelid = attrelid AND conkey = ARRAY[attnum]
+                                         AND conname ^@ '_smelt_not_null_')
+         THEN alter || 'SET NOT NULL' END),
         ('the statistics', CASE WHEN same_kind AND attstattarget >= 0
                                 THEN alter || 'SET STATISTICS ' || attstattarget END),
         ('the default', (SELECT alter || 'SET DEFAULT ' || pg_get_expr(adbin, adrelid) FROM pg_attrdef
@@ -77,6 +80,7 @@ SELECT role, label, attname, make, remove FROM (
     FROM r JOIN pg_constraint c ON r.oid IN (conrelid, confrelid)
     LEFT JOIN notes ON objoid = c.oid AND classoid = 'pg_constraint'::regclass
     WHERE contype IN ('c', 'f', 'p', 'u', 'x') AND conparentid = 0 AND coninhcount = 0
+      AND NOT conname ^@ '_smelt_not_null_'
     UNION ALL
     SELECT 7, 'o', format('index "%s"', i.relname), NULL,
            concat(pg_get_indexdef(i.oid), '; COMMENT ON INDEX ' || i.oid::regclass || note),

@@ -57,22 +57,33 @@ GPtrArray *pg_list(Session *session, Relation schema, Arena *arena, Diagnostics 
     return state_table_read(session, schema, arena, entries, diags) ? entries : NULL;
 }
 
+/* Without a replica identity, a database that publishes all its tables would refuse to DELETE. */
+static bool create_state_table(Session *session, Relation schema, const char *table,
+                               Diagnostics *diags) {
+    return state_table_create(session, schema, diags) &&
+           session_run(session, diags,
+                       "ALTER TABLE %s REPLICA IDENTITY FULL; CREATE INDEX ON %s (name)", table,
+                       table);
+}
+
 /* CREATE SCHEMA needs the right to create one even if it exists, so look first. A killed run
  * leaves nothing half made, since all is done in transactions. */
 bool pg_prepare(Session *session, Relation schema, bool stores_state, Diagnostics *diags) {
     g_autoptr(Arena) arena = arena_new();
     const char *name = pg_relation(arena, schema);
+    const char *state_table = arena_printf(arena, "%s." STATE_TABLE, name);
     if (!check_relation(session, schema, diags))
         return false;
     g_autoptr(PGresult) missing =
-        pg_fetch(session, diags, "SELECT to_regnamespace($1) IS NULL", name, NULL);
+        pg_fetch(session, diags, "SELECT to_regnamespace($1) IS NULL, to_regclass($2) IS NULL",
+                 name, state_table, NULL);
     if (!missing || (pg_is_true(missing, 0, 0) &&
                      !session_run(session, diags, "CREATE SCHEMA IF NOT EXISTS %s", name)))
         return false;
     if (!stores_state)
         return true;
-    if (!state_table_create(session, schema, diags))
-        return false;
+    if (pg_is_true(missing, 0, 1))
+        return create_state_table(session, schema, state_table, diags);
     GPtrArray *entries = pg_list(session, schema, arena, diags);
     return entries && state_table_prune(session, schema, entries, diags);
 }

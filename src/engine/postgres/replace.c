@@ -52,10 +52,14 @@ static bool declare_columns(Job *job, Columns columns) {
         const Column *column = &columns.items[i];
         if (!check_column_name(column->name, cut_names, job))
             return false;
-        g_string_append_printf(list, "%s%s %s%s", i ? ", " : "",
-                               dialect_identifier(&DIALECT_POSTGRES, job->arena, column->name),
-                               dialect_type(&DIALECT_POSTGRES, job->arena, column),
-                               column->not_null ? " NOT NULL" : "");
+        const char *name = dialect_identifier(&DIALECT_POSTGRES, job->arena, column->name);
+        g_string_append_printf(list, "%s%s %s", i ? ", " : "", name,
+                               dialect_type(&DIALECT_POSTGRES, job->arena, column));
+        /* The check marks the NOT NULL as smelt's, which lasts only while it is declared. */
+        if (column->not_null)
+            g_string_append_printf(list,
+                                   " NOT NULL CONSTRAINT _smelt_not_null_%u CHECK (%s IS NOT NULL)",
+                                   i + 1, name);
     }
     job->declared = arena_strdup(job->arena, list->str);
     return true;

@@ -11,7 +11,7 @@ WITH columns AS (
     UNION ALL
     SELECT attrelid, 'not null ' || attname, false FROM columns WHERE attnotnull
     UNION ALL
-    SELECT conrelid, pg_get_constraintdef(oid), false
+    SELECT conrelid, pg_get_constraintdef(oid), conname ^@ '_smelt_not_null_'
     FROM pg_constraint WHERE conrelid IN ($1::regclass, $2::regclass)
     UNION ALL
     SELECT adrelid, adnum || regexp_replace(pg_get_expr(adbin, adrelid), '^nextval.*', ''), false

@@ -158,3 +158,31 @@
     - run: [query, "SELECT 1 / (3 - n) FROM generate_series(1, 5) AS n"]
       exit: 1
       says: division by zero
+
+- name: a declared NOT NULL follows its sidecar and any other stays
+  engines: [postgres]
+  files:
+    seeds/t.csv: "a,b\n1,1\n"
+    seeds/t.yml: "columns: [{name: a, nullable: false}, {name: b}]"
+  steps:
+    - run: seed
+    - sql: ALTER TABLE t ALTER b SET NOT NULL
+      write: {seeds/t.csv: "a,b\n,2\n", seeds/t.yml: null}
+      run: seed
+    - write: {seeds/t.csv: "a,b\n3,\n"}
+      run: seed
+      exit: 1
+      says: null value in column "b"
+      rows: {TABLE t: [[null, 2]]}
+
+- name: a partitioned table is refilled
+  engines: [postgres]
+  files: {seeds/t.csv: "id\n1\n2\n"}
+  steps:
+    - sql: |
+        CREATE SCHEMA main; CREATE TABLE t (id int) PARTITION BY LIST (id);
+        CREATE TABLE one PARTITION OF t FOR VALUES IN (1); CREATE TABLE rest PARTITION OF t DEFAULT;
+        INSERT INTO t VALUES (7)
+      run: seed --adopt
+      rows: {TABLE one: [[1]], TABLE rest: [[2]]}
+    - {write: {seeds/t.csv: "other\n1\n"}, run: seed, exit: 1, says: without losing partitioning}

@@ -172,7 +172,7 @@
     - write: {seeds/t.csv: "a,b\n3,\n"}
       run: seed
       exit: 1
-      says: null value in column "b"
+      says: the NOT NULL of column "b" no longer fits
       rows: {TABLE t: [[null, 2]]}
 
 - name: a partitioned table is refilled

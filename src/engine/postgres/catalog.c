@@ -87,25 +87,3 @@ bool pg_prepare(Session *session, Relation schema, bool stores_state, Diagnostic
     GPtrArray *entries = pg_list(session, schema, arena, diags);
     return entries && state_table_prune(session, schema, entries, diags);
 }
-
-/* Each row carries the id of the transaction that wrote it, and a load is one transaction. So
- * while all rows carry the same id as before and are as many, none was added, changed or removed.
- * TRUNCATE and a change of type move the table to a new file. */
-char *pg_table_stamp(Session *session, Relation relation) {
-    g_autoptr(Arena) arena = arena_new();
-    const char *name = pg_relation(arena, relation);
-    g_autoptr(PGresult) table =
-        pg_fetch(session, NULL, embedded_file("engine/postgres/stamp.sql")->text, name, NULL);
-    if (!table || !PQntuples(table))
-        return NULL;
-    const char *writer = arena_printf(arena, "(SELECT xmin FROM %s LIMIT 1)", name);
-    g_autoptr(PGresult) rows = pg_fetch(
-        session, NULL,
-        arena_printf(arena, "SELECT bool_and(xmin = %s) IS NOT false, %s, count(*) FROM %s", writer,
-                     writer, name),
-        NULL);
-    if (!rows || !pg_is_true(rows, 0, 0))
-        return NULL;
-    return g_strjoin(" ", PQgetvalue(table, 0, 0), PQgetvalue(rows, 0, 1), PQgetvalue(rows, 0, 2),
-                     NULL);
-}

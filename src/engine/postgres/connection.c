@@ -92,6 +92,7 @@ Session *pg_connect(Engine *engine, Diagnostics *diags) {
     PgSession *session = g_new0(PgSession, 1);
     session->base.engine = engine;
     session->read_only = ((PgEngine *)engine)->access == ACCESS_READ;
+    session->load_stamps = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     session->connection = dial(engine->target);
     session->cancel = PQgetCancel(session->connection);
     PQsetNoticeProcessor(session->connection, ignore_notice, NULL);
@@ -104,6 +105,7 @@ Session *pg_connect(Engine *engine, Diagnostics *diags) {
 
 void pg_disconnect(Session *session) {
     attachments_free(pg_session(session)->unsettled);
+    g_hash_table_unref(pg_session(session)->load_stamps);
     PQfreeCancel(pg_session(session)->cancel);
     PQfinish(pg_connection(session));
     g_free(session);

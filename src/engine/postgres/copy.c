@@ -142,8 +142,8 @@ bool pg_copy_table(Session *session, const char *table, const char *from, Diagno
         NULL);
     if (!size)
         return false;
-    int64_t pages = g_ascii_strtoll(PQgetvalue(size, 0, 0), NULL, 10);
-    int64_t pieces = g_ascii_strtoll(PQgetvalue(size, 0, 1), NULL, 10) / PIECE_BYTES + 1;
+    int64_t pages = pg_integer(size, 0, 0);
+    int64_t pieces = pg_integer(size, 0, 1) / PIECE_BYTES + 1;
     g_autoptr(GString) data = g_string_new(NULL);
     for (int64_t page = 0, step = pages / pieces + 1; page < pages; page += step) {
         int64_t rows = 0;

@@ -22,6 +22,7 @@ typedef struct {
     PGcancel *cancel;
     bool read_only;
     struct Attachments *unsettled; /* what `settle` will restore, or NULL */
+    GHashTable *load_stamps;       /* a table's SQL name -> its stamp from pg_stamp_load */
 } PgSession;
 
 static inline PgSession *pg_session(Session *session) {
@@ -32,6 +33,9 @@ static inline PGconn *pg_connection(Session *session) {
 }
 static inline bool pg_is_true(const PGresult *result, int row, int column) {
     return *PQgetvalue(result, row, column) == 't';
+}
+static inline int64_t pg_integer(const PGresult *result, int row, int column) {
+    return g_ascii_strtoll(PQgetvalue(result, row, column), NULL, 10);
 }
 /* A cell as text in the arena, or NULL. */
 static inline const char *pg_cell(const PGresult *result, int row, int column, Arena *arena) {
@@ -110,6 +114,12 @@ bool pg_inspect(Session *session, Relation relation, Arena *arena, PgRelation *o
                 Diagnostics *diags);
 GPtrArray *pg_list(Session *session, Relation schema, Arena *arena, Diagnostics *diags);
 bool pg_prepare(Session *session, Relation schema, bool stores_state, Diagnostics *diags);
+
+/* stamp.c */
+
+/* Works out the stamp of a table that this transaction has filled with `rows` rows, for the next
+ * pg_table_stamp. A scan after the commit would take in a change that was waiting for the lock. */
+bool pg_stamp_load(Session *session, const char *table, int64_t rows, Diagnostics *diags);
 char *pg_table_stamp(Session *session, Relation relation);
 
 /* replace.c */

@@ -31,7 +31,7 @@ static bool measure_decimal(Reader *reader, unsigned index, const char *from, Di
     g_autoptr(PGresult) result = pg_fetch(reader->session, diags, sql, NULL);
     if (!result)
         return false;
-    int64_t scale = g_ascii_strtoll(PQgetvalue(result, 0, 0), NULL, 10);
+    int64_t scale = pg_integer(result, 0, 0);
     column->type = (ColumnType){TYPE_DECIMAL, DECIMAL_DIGIT_LIMIT, (uint8_t)scale};
     return scale <= DECIMAL_DIGIT_LIMIT || refuse(column, "more than 38 digits", diags);
 }

@@ -257,6 +257,7 @@ bool pg_replace(Session *session, const Replacement *replacement, int64_t *rows,
     Job job = {session, replacement, arena, diags, .rows = -1};
     attachments_free(g_steal_pointer(&pg_session(session)->unsettled));
     bool ok = pg_inspect(session, replacement->relation, arena, &job.old, diags) && replace(&job) &&
+              (!replacement->rows || pg_stamp_load(session, job.old.sql, job.rows, diags)) &&
               state_table_write(session, replacement->relation, replacement->existing.state,
                                 replacement->state, diags);
     if (rows)

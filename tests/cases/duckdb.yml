@@ -12,11 +12,12 @@
         ALTER TABLE users ALTER name SET DEFAULT 'nobody';
         COMMENT ON TABLE users IS 'it''s people';
         COMMENT ON COLUMN users.name IS 'given';
-        CREATE UNIQUE INDEX "by name" ON users (name);
+        CREATE UNIQUE INDEX "by name" ON users (name, lower(name || 'a, ''b'));
         CREATE VIEW names AS SELECT name FROM users
       write: *edit
       run: seed
       rows:
+        FROM users WHERE id = 3: [[3, Cy]]
         FROM names: [[Ada], [Cy]]
         SELECT index_name, is_unique FROM duckdb_indexes(): [[by name, true]]
         SELECT comment, has_primary_key FROM duckdb_tables() WHERE table_name = 'users': [["it's people", true]]
@@ -141,7 +142,6 @@
           'a' || chr(0) || 'b' AS z, NULL::DATE AS n
       json:
         - {l: "[1, NULL]", s: "{'a': b c}", e: x, i: "36:00:00", b: '\xFF', t: "2025-01-01 09:00:00+09", z: "a\0b", n: null}
-      absent: [target/dev.duckdb]
 
 - name: an error late in a long result is an error
   steps:

@@ -38,15 +38,29 @@ bool duck_attachments_keep(Session *session, const Replacement *replacement, Dia
     return kept->rows != NULL;
 }
 
+/* DuckDB would find a repeated key only at the commit, and not say whose it is. */
+static bool is_unique(Session *session, const char *table, const char *key, Arena *arena,
+                      Diagnostics *diags) {
+    const char *sql = arena_printf(arena,
+                                   "SELECT keys FROM (SELECT %s FROM %s) keys WHERE COLUMNS(*) IS "
+                                   "NOT NULL GROUP BY ALL HAVING count(*) > 1 ORDER BY 1 LIMIT 1",
+                                   key, table);
+    const Rows *repeated = duck_own_rows(session, arena, sql, diags);
+    return repeated && (repeated->count == 0 || diag_fail(diags, NO_SPAN, "the key %s is repeated",
+                                                          rows_cell(repeated, 0, 0)));
+}
+
 static bool make_again(Session *session, const DuckAttachments *kept, size_t row,
                        Diagnostics *diags) {
     const char *statement = rows_cell(kept->rows, row, 1), *clause = rows_cell(kept->rows, row, 2);
-    if (!statement && !clause)
-        return diag_fail(diags, NO_SPAN, "DuckDB cannot add it to a table that exists");
+    const char *key = rows_cell(kept->rows, row, 3);
     const char *table = dialect_relation(&DIALECT_DUCKDB, kept->arena, kept->relation);
     if (clause)
         return session_run(session, diags, "ALTER TABLE %s ADD %s", table, clause);
-    return session_run(session, diags, "%s", statement);
+    if (!statement)
+        return diag_fail(diags, NO_SPAN, "DuckDB cannot add it to a table that exists");
+    return session_run(session, diags, "%s", statement) &&
+           (!key || is_unique(session, table, key, kept->arena, diags));
 }
 
 static bool restore(Session *session, const DuckAttachments *kept, size_t row, Diagnostics *diags) {
@@ -54,17 +68,20 @@ static bool restore(Session *session, const DuckAttachments *kept, size_t row, D
     if (make_again(session, kept, row, &why))
         return true;
     const char *what = rows_cell(kept->rows, row, 0);
-    const char *reason = diagnostics_first_error(&why)->message;
-    /* An error in the rows, such as a repeated key, has ended the transaction. */
-    bool can_go_on = session_run(session, NULL, "SELECT 1");
-    if (can_go_on && kept->may_drop) {
+    const Diagnostic *cause = diagnostics_first_error(&why);
+    const char *reason = cause->message;
+    /* What does not fit the columns may be dropped, but not what objects to the rows. */
+    bool misfits = g_strcmp0(cause->code, "Binder") == 0 ||
+                   g_strcmp0(cause->code, "Catalog") == 0 ||
+                   (!rows_cell(kept->rows, row, 1) && !rows_cell(kept->rows, row, 2));
+    if (misfits && kept->may_drop) {
         diag_at(diags, SEVERITY_NOTE, (Location){0}, "dropped %s of \"%s\": %s", what,
                 kept->relation.name, reason);
         return true;
     }
     Diagnostic *error = diag_error(diags, NO_SPAN, "%s of \"%s\" cannot be kept: %s", what,
                                    kept->relation.name, reason);
-    diag_hint(error, can_go_on ? "--full-refresh drops it" : "mend the rows, or drop it");
+    diag_hint(error, misfits ? "--full-refresh drops it" : "mend the rows, or drop it");
     return false;
 }
 

@@ -9,6 +9,7 @@
 #include "run/history.h"
 #include "run/partitions.h"
 #include "run/scheduler.h"
+#include "run/seed_ahead.h"
 #include "run/seed_proofs.h"
 #include "run/transfer.h"
 
@@ -86,6 +87,7 @@ void run_free(Run *run) {
     connections_free(run->connections);
     transfers_free(run->transfers);
     g_clear_pointer(&run->analysis, analysis_free);
+    seed_ahead_free(run->seed_ahead);
     g_clear_pointer(&run->seed_proofs, seed_proofs_free);
     for (unsigned i = 0; i < run->project->nodes->len; i++)
         node_result_clear(&run->results[i]);
@@ -125,6 +127,7 @@ bool run_start(Run *run, Diagnostics *diags) {
     run->seed_proofs = seed_proofs_new(run);
     if (seed_proofs_cover_run(run->seed_proofs))
         return true;
+    run->seed_ahead = seed_ahead_start(run);
     if (!open_targets(run, diags))
         return false;
     seed_proofs_confirm(run->seed_proofs);

@@ -1,5 +1,5 @@
 /* Loads a seed into its table, unless that is proven to change nothing. */
-#include "seed/seed.h"
+#include "run/seed_ahead.h"
 #include "run/seed_proofs.h"
 #include "run/seed_tests.h"
 #include "run/state.h"
@@ -40,9 +40,7 @@ static bool replace_table(Task *task, void *data) {
 }
 
 static bool load_file(Task *task, SeedLoad *out) {
-    const Node *node = task->node;
-    g_autoptr(Seed) seed =
-        seed_open(task->run->project->workspace, node->path, node->seed, task->diags);
+    g_autoptr(Seed) seed = seed_ahead_open(task);
     if (!seed)
         return false;
     *out = (SeedLoad){seed_row_count(seed), seed_dropped_rows(seed), task->diags->warnings > 0};

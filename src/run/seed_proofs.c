@@ -114,15 +114,26 @@ static bool is_provable(const SeedProofs *proofs, const Node *node) {
            !node->sql_header && !(proofs->stamper && attached);
 }
 
-/* The node's proof, if it holds in all but the stamp of its table. */
-static const json_t *find_proof(SeedProofs *proofs, const Node *node) {
+static const json_t *usable_proof(const SeedProofs *proofs, const Node *node) {
     const Run *run = proofs->run;
     if (!proofs->may_skip || !is_provable(proofs, node) ||
         task_full_refresh(&(Task){.run = (Run *)run, .node = node}))
         return NULL;
     g_autoptr(Arena) arena = arena_new();
     const json_t *proof = json_object_get(proofs->tables, table_key(node, arena));
-    if (!proof || (run->options->warn_error && json_is_true(json_object_get(proof, "warned"))))
+    return run->options->warn_error && json_is_true(json_object_get(proof, "warned")) ? NULL
+                                                                                      : proof;
+}
+
+bool seed_proofs_may_hold(const SeedProofs *proofs, const Node *node) {
+    return usable_proof(proofs, node) && proofs->inputs[node->index] != OTHER_INPUT;
+}
+
+/* The node's proof, if it holds in all but the stamp of its table. */
+static const json_t *find_proof(SeedProofs *proofs, const Node *node) {
+    const Run *run = proofs->run;
+    const json_t *proof = usable_proof(proofs, node);
+    if (!proof)
         return NULL;
     if (proofs->inputs[node->index] == UNHASHED) {
         Hash hash;

@@ -26,6 +26,8 @@ void seed_proofs_confirm(SeedProofs *proofs);
 void seed_proofs_save(SeedProofs *proofs, Diagnostics *diags);
 void seed_proofs_free(SeedProofs *proofs);
 
+/* Whether a seed has a proof that nothing has belied so far. This reads no file. */
+bool seed_proofs_may_hold(const SeedProofs *proofs, const Node *node);
 /* Whether the task's seed need not be loaded. If so, `out` is its last load. */
 bool seed_proofs_check(Task *task, SeedLoad *out);
 /* Notes a load that has been committed. `hash` is the seed's. */

@@ -24,6 +24,7 @@ struct Run {
     gint stopping;     /* atomic: what has not started is skipped */
     gint ran_user_sql; /* atomic: a hook or template has run SQL, which may have changed anything */
     struct SeedProofs *seed_proofs;
+    struct SeedAhead *seed_ahead;
     struct Transfers *transfers;
     struct Analysis *analysis; /* types the inputs of unit tests; NULL if the run has none */
 };

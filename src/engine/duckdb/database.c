@@ -3,6 +3,7 @@
 #include "engine/file_stamp.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 
 #define IN_MEMORY ":memory:"
@@ -36,6 +37,8 @@ static bool configure(duckdb_config config, const DuckEngine *engine, bool has_f
     /* For new files. DuckDB's default is an older format, which is much slower to checkpoint and
      * tries two codecs on all text. */
     duckdb_set_config(config, "storage_compatibility_version", "v1.3.0");
+    /* A commit larger than this goes straight to the file, and is not written to the log first. */
+    duckdb_set_config(config, "checkpoint_threshold", "4MiB");
     LIST_EACH (const Setting, option, target->options) {
         if (!set_option(config, option, target, diags))
             return false;
@@ -134,6 +137,7 @@ Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags)
     bool ok = open_database(engine, path, diags) && connect_to(engine, &connection, diags) &&
               run_setup(engine, connection, diags);
     duckdb_disconnect(&connection);
+    engine->file = ok && path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     engine->is_new = list_length(target->setup) == 0 && (!path || is_empty_file(path));
     if (ok)
         return &engine->base;
@@ -145,6 +149,8 @@ Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags)
 bool duck_close(Engine *engine, G_GNUC_UNUSED Diagnostics *diags) {
     DuckEngine *duck = (DuckEngine *)engine;
     duckdb_close(&duck->database);
+    if (duck->file >= 0)
+        close(duck->file);
     g_mutex_clear(&duck->lock);
     g_rw_lock_clear(&duck->tuning);
     arena_free(duck->arena);

@@ -5,10 +5,13 @@
 
 #include <duckdb.h>
 
+enum { DUCK_ROW_GROUP_ROWS = 122880 };
+
 typedef struct {
     Engine base;
     duckdb_database database;
     EngineAccess access;
+    int file; /* the database, or -1; closing it would drop DuckDB's lock, so that comes last */
     bool stands_in; /* an empty database in memory goes by the name of the target's */
     gint sessions;  /* atomic: how many there have been */
     gint is_new;    /* atomic: nothing but `prepare` has written since the database was created */

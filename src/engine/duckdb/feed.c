@@ -8,6 +8,7 @@
 #include "engine/duckdb/duck.h"
 
 #include <errno.h>
+#include <fcntl.h>
 
 /* The layout is fixed by the Arrow C Stream Interface. */
 typedef struct ArrowStream {
@@ -21,6 +22,8 @@ typedef struct ArrowStream {
 struct DuckFeed {
     ArrowStream stream;
     char catalog[32];
+    int file;           /* the engine's */
+    int64_t fed;        /* rows since the disk was last set to work */
     ArrowSchema schema; /* of the latest load; DuckDB only borrows it */
     BatchStream *rows;  /* NULL between loads */
     Diagnostics diags;  /* what `rows` has reported */
@@ -35,6 +38,11 @@ static int feed_next(ArrowStream *stream, ArrowArray *out) {
     DuckFeed *feed = stream->private_data;
     bool ok = feed->rows && !feed->diags.errors && interrupt_check(&feed->diags) &&
               feed->rows->next(feed->rows, out, &feed->diags);
+    /* The commit waits for the disk, so the disk starts on the row groups as they are written. */
+    if (ok && out->release && (feed->fed += out->length) >= DUCK_ROW_GROUP_ROWS) {
+        feed->fed = 0;
+        sync_file_range(feed->file, 0, 0, SYNC_FILE_RANGE_WRITE);
+    }
     return ok ? 0 : EIO;
 }
 
@@ -62,10 +70,21 @@ static DuckFeed *session_feed(DuckSession *session, Columns columns, Diagnostics
     }
     feed = session->feed = g_new0(DuckFeed, 1);
     feed->stream = (ArrowStream){feed_schema, feed_next, feed_error, NULL, feed};
+    feed->file = duck_engine(&session->base)->file;
     batch_schema(columns, &feed->schema);
     if (!make_view(session, feed, diags))
         duck_feed_free(session);
     return session->feed;
+}
+
+/* DuckDB's parallel insert copies the rows twice when they do not fill a row group. Adding an empty
+ * source that is not parallel gets the plain insert, at the price of a little more planning. */
+static void avoid_second_copy(GString *sql, const BatchStream *rows) {
+    if (rows->rows < DUCK_ROW_GROUP_ROWS / 16 || rows->rows >= DUCK_ROW_GROUP_ROWS)
+        return;
+    g_string_append(sql, " UNION ALL BY NAME SELECT NULL AS ");
+    dialect_append_identifier(&DIALECT_DUCKDB, sql, rows->columns.items[0].name);
+    g_string_append(sql, " FROM range(0)");
 }
 
 bool duck_feed(DuckSession *session, const char *statement, BatchStream *rows, int64_t *count,
@@ -73,11 +92,13 @@ bool duck_feed(DuckSession *session, const char *statement, BatchStream *rows, i
     DuckFeed *feed = session_feed(session, rows->columns, diags);
     if (!feed)
         return false;
-    g_autofree char *sql = g_strdup_printf("%s FROM %s.main.batches", statement, feed->catalog);
+    g_autoptr(GString) sql = g_string_new(statement);
+    g_string_append_printf(sql, " FROM %s.main.batches", feed->catalog);
+    avoid_second_copy(sql, rows);
     g_auto(Diagnostics) engine_diags = {0};
     g_auto(duckdb_result) result = {0};
     feed->rows = rows;
-    bool ok = duck_run(session->connection, sql, &result, &engine_diags);
+    bool ok = duck_run(session->connection, sql->str, &result, &engine_diags);
     feed->rows = NULL;
     if (!feed->diags.errors)
         diagnostics_move(diags, &engine_diags);

@@ -7,7 +7,6 @@
 
 enum {
     MIB = 1 << 20,
-    ROW_GROUP_ROWS = 122880,
     SAMPLE_ROWS = 4096,
     LONG_TEXT_BYTES = 48,
     LONG_TEXT_LOAD_BYTES = 4 * MIB,
@@ -31,7 +30,7 @@ static int64_t memory_needed(const BatchStream *rows) {
         return 0;
     int64_t columns = rows->columns.count;
     int64_t row_bytes = rows->bytes / rows->rows + 8 * columns;
-    int64_t group = row_bytes * MIN(rows->rows, ROW_GROUP_ROWS) + columns * MIB;
+    int64_t group = row_bytes * MIN(rows->rows, DUCK_ROW_GROUP_ROWS) + columns * MIB;
     int64_t needed = (int64_t)64 * MIB + 2 * group * parallel_cores();
     return needed < row_bytes * rows->rows ? needed : 0;
 }

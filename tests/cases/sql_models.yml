@@ -185,4 +185,4 @@
   steps:
     - run: build
     - {run: [query, --format, csv, "SELECT smelt.functions.twice(a.x) AS y FROM smelt.raw.a"], stdout: "y\n4\n"}
-    - {run: [query, "FROM smelt.a"], exit: 2, says: did you mean "smelt.raw.a"?}
+    - {run: [query, "FROM smelt.a"], exit: 1, says: did you mean "smelt.raw.a"?}

@@ -57,7 +57,8 @@ static void read_spark(Target *target, const Yaml *map, Diagnostics *diags) {
 static void add_secrets(Secrets *secrets, const Yaml *map) {
     for (unsigned i = 0; map && map->kind == YAML_MAP && i < map->count; i++) {
         const char *key = map->keys[i]->text, *value = map->items[i]->text;
-        secrets_add_variable(secrets, strcasestr(key, "pass") ? "password" : key, value);
+        bool like_password = !g_ascii_strncasecmp(key, "pas", 3) || strcasestr(key, "pwd");
+        secrets_add_variable(secrets, like_password ? "password" : key, value);
         secrets_add_url(secrets, value);
         add_secrets(secrets, map->items[i]);
     }

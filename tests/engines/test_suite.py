@@ -35,7 +35,8 @@ def test_the_example_gives_the_same_rows(engine, project_on, tmp_path):
     shutil.copytree(here.root, there.root, dirs_exist_ok=True)
     there.write(there.base_files(is_dbt=False)).run("build")
     here.run("build")
-    tables = [f"{path.parent.name}_{path.stem}" for path in here.root.glob("models/*/*.sql")]
+    tables = [f"{path.parent.name}_{path.stem}" for path in here.root.glob("models/*/*.sql")
+              if "ephemeral" not in path.read_text()]
     assert tables
     for table in tables:
         ours, theirs = (Counter(map(tuple, project.rows(f"SELECT * FROM {table}")))

@@ -1,4 +1,7 @@
-"""The language server as an editor meets it, in a small project and in a large one."""
+"""The language server as an editor meets it, in a small project and in a large one.
+
+The time of a request is its 95th percentile, from the writing of it to the reading of its answer.
+"""
 import itertools
 import statistics
 import time
@@ -80,7 +83,8 @@ def race_latency(bench: Bench) -> None:
     for work, taken in large.items():
         bench.record(Figure(f"`lsp`, {LARGE:,} models: {work}",
                             f"{SMALL} models {seconds(small[work])}", seconds(taken),
-                            small[work] / taken, None if work.startswith("start") else 0.5))
+                            taken / small[work], None if work.startswith("start") else 2,
+                            is_ceiling=True))
 
 
 def race_large_seed(bench: Bench) -> None:
@@ -94,4 +98,5 @@ def race_large_seed(bench: Bench) -> None:
     busy = edit_time(editor, SMALL)
     editor.quit()
     bench.record(Figure("`lsp`: edit to diagnostics, while a 100 MB seed is read",
-                        f"with a small seed {seconds(quiet)}", seconds(busy), quiet / busy))
+                        f"with a small seed {seconds(quiet)}", seconds(busy), busy * 1000,
+                        aim=20, unit=" ms", is_ceiling=True))

@@ -183,7 +183,7 @@ HOVERS = [
 def test_hover(editor):
     for marked, parts in HOVERS:
         text = hover(editor, marked)
-        assert all(part in text for part in parts), text
+        assert text and all(part in text for part in parts), marked
     assert hover(editor, "SEL‸ECT 1 AS x") is None
 
 
@@ -218,6 +218,8 @@ COMPLETIONS = [
     ("SELECT ‸ FROM range(3) r(n)", "n"),
     ("SELECT id FROM smelt.raw.users UNION ALL SELECT ‸ FROM smelt.ext.visits", "user_id seen"),
     ("FROM smelt.staging.people p WHERE EXISTS (FROM smelt.ext.visits WHERE p.‸)", "id name"),
+    ("WITH a AS (SELECT x, f(y) z, 1 + y FROM smelt.ext.opaque), b AS (SELECT a.*, q AS r FROM a)"
+     " SELECT ‸ FROM b", "x z r"),
     ("SELECT 1 -- ‸\nFROM smelt.raw.users", ""),
     ("SELECT 'a‸' FROM smelt.raw.users", ""),
 ]
@@ -236,7 +238,7 @@ def test_completion_quotes_and_replaces_what_was_typed(editor, project):
 
 
 def test_a_long_list_of_addresses_is_cut_and_says_so(editor, project):
-    project.write({f"models/many/m{n}.sql": "SELECT 1" for n in range(60)})
+    project.write({f"models/many/m{n}.sql": "SELECT 1" for n in range(120)})
     assert completion(editor, "FROM smelt.many.‸")["isIncomplete"]
     assert labels(editor, "FROM smelt.many.m59‸") == "many.m59"
 
@@ -244,7 +246,7 @@ def test_a_long_list_of_addresses_is_cut_and_says_so(editor, project):
 def test_definition(editor):
     for marked, expected in [
         ("FROM smelt.raw.us‸ers", (USERS, 0, 0)),
-        ("FROM smelt.stag‸ing.people", (PEOPLE, 0, 0)),
+        ("FROM smelt.stag‸ing.people", (PEOPLE, 3, 0)),
         ("SELECT smelt.tw‸ice(1)", ("models/lib.sql", 0, 13)),
         ("SELECT se‸en FROM smelt.ext.visits", ("models/ext/visits.yml", 3, 11)),
         ("WITH\n  a AS (SELECT 1) FROM ‸a", (REPORT, 1, 2)),

@@ -110,7 +110,7 @@ static Finding *examine(const Analysis *analysis, const Node *node) {
         query_examine(analysis, node, finding);
     if (facts->certainty == COLUMNS_KNOWN && hooks_may_alter(analysis, node, finding->arena))
         facts->certainty = COLUMNS_PARTIAL;
-    if (facts->certainty == COLUMNS_UNKNOWN)
+    if (facts->certainty == COLUMNS_UNKNOWN && !facts->columns.count)
         facts->columns = declared_columns(finding->arena, node);
     mapped_text_locate(NULL, node->span, &facts->diags);
     return finding;
@@ -194,6 +194,15 @@ static char *identity(const Diagnostic *diagnostic) {
                            at->column, diagnostic->message);
 }
 
+static int by_place(const void *left, const void *right) {
+    const Location *one = &(*(Diagnostic *const *)left)->location;
+    const Location *other = &(*(Diagnostic *const *)right)->location;
+    int order = g_strcmp0(one->path, other->path);
+    if (order == 0 && one->line != other->line)
+        return one->line < other->line ? -1 : 1;
+    return order ? order : (int)one->column - (int)other->column;
+}
+
 void analysis_report(Analysis *analysis, const GPtrArray *nodes, Diagnostics *diags) {
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     LIST_EACH (const Diagnostic, diagnostic, diags->items)
@@ -204,6 +213,8 @@ void analysis_report(Analysis *analysis, const GPtrArray *nodes, Diagnostics *di
             if (g_hash_table_add(said, identity(diagnostic)))
                 g_ptr_array_add(fresh, diagnostic);
     diagnostics_copy(diags, &(Diagnostics){.items = fresh});
+    if (diags->items)
+        g_ptr_array_sort(diags->items, by_place);
 }
 
 const char *analysis_caveat(Arena *arena, const Facts *facts) {

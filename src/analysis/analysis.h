@@ -8,7 +8,7 @@
 #define UNPINNED_SEED_MESSAGE "Seed schema is inferred and may drift if the CSV changes — pin it"
 
 typedef enum {
-    COLUMNS_UNKNOWN, /* only what the user declared, if anything */
+    COLUMNS_UNKNOWN, /* only what the user declared, and names read off the SQL, if any */
     COLUMNS_PARTIAL, /* these exist, but there may be more, and some may have no type */
     COLUMNS_KNOWN,
 } Certainty;
@@ -42,8 +42,8 @@ const Facts *analysis_facts(Analysis *analysis, const Node *node);
  * NULL, is raised first. False then, and after an interrupt. */
 bool analysis_run(Analysis *analysis, const gint *cancel);
 
-/* Adds the diagnostics of `nodes` to those that loading left in `diags`, without repeating any.
- * A note marks each place where checking had to stop. */
+/* Adds the diagnostics of `nodes` to those that loading left in `diags`, without repeating any,
+ * and sorts them all by place. A note marks each place where checking had to stop. */
 void analysis_report(Analysis *analysis, const GPtrArray *nodes, Diagnostics *diags);
 
 /* Says how far a node's columns can be relied on, or NULL if they are exact. */

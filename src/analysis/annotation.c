@@ -100,20 +100,32 @@ static void append_check(MappedText *out, const char *value, unsigned number,
                        number, value, number, value, family ? family->accepts : ".*");
 }
 
-/* A literal has no type until it is used, and wrapping would give it one. */
+static void append_example(Claims *claims, MappedText *out, const char *type) {
+    const Family *family = find_family(type);
+    claims->guessed |= !family;
+    if (family)
+        mapped_text_printf(out, "(CAST(NULL AS %s))", family->example);
+    else
+        mapped_text_printf(out, "NULL");
+}
+
+/* A value that has been refuted gives way to one that fits, so that binding gets further. A literal
+ * has no type until it is used, and wrapping would give it one. */
 static MappedText *check_scalar(Query *query, const char *value, Claim claim) {
     const Family *family = find_family(claim.type);
-    unsigned number;
-    if (!family || !make_claim(query, claim, &number))
+    if (!family)
         return NULL;
+    unsigned number;
+    bool stands = make_claim(query, claim, &number);
     g_auto(SqlTokens) tokens = sql_tokenize(value, 0, strlen(value), false);
     bool is_string = tokens.count == 1 && tokens.items[0].kind == SQL_STRING;
-    if (is_string && !family->takes_strings)
-        refute(query, number, "VARCHAR");
-    if (is_string || (tokens.count == 1 && sql_is(&tokens, 0, "null")))
+    if ((is_string && family->takes_strings) || (tokens.count == 1 && sql_is(&tokens, 0, "null")))
         return NULL;
     MappedText *checked = mapped_text_new();
-    append_check(checked, value, number, family);
+    if (stands)
+        append_check(checked, value, number, family);
+    else
+        append_example(query->claims, checked, claim.type);
     return checked;
 }
 
@@ -142,20 +154,16 @@ static MappedText *check_table(Query *query, const char *value, Claim claim,
     return checked;
 }
 
-static void append_example(Claims *claims, MappedText *out, const char *type) {
-    const Family *family = find_family(type);
-    claims->guessed |= !family;
-    mapped_text_printf(out, family ? "CAST(NULL AS %s)" : "NULL", family ? family->example : "");
-}
-
 /* What a parameter holds while its function is checked alone; NULL to leave it as it is. */
 static MappedText *example(Query *query, const Annotation *annotation) {
     if (annotation->shape == SHAPE_TABLE && !annotation->columns)
         return NULL;
     MappedText *text = mapped_text_new();
-    mapped_text_printf(text, annotation->columns ? "(SELECT " : "(");
-    if (!annotation->columns)
+    if (!annotation->columns) {
         append_example(query->claims, text, annotation->type);
+        return text;
+    }
+    mapped_text_printf(text, "(SELECT ");
     LIST_EACH (const ColumnInfo, column, annotation->columns) {
         append_example(query->claims, text, column->type);
         mapped_text_printf(

@@ -1,6 +1,7 @@
 /* The facts of a node that is a query: a model, a snapshot or a data test. */
 #include "analysis/query.h"
 
+#include "analysis/outline.h"
 #include "project/incremental.h"
 
 static const char *table_columns(Arena *arena, const Facts *facts) {
@@ -69,6 +70,13 @@ Query *query_new(const Analysis *analysis, const Node *node, Arena *arena, Diagn
         .approximate = node->target && node->target->dialect != &DIALECT_DUCKDB,
     };
     return query;
+}
+
+SqlTokens query_tokens(const Query *query, const GString *sql) {
+    bool backslash_escapes = compilation_dialect(&query->compilation)->backslash_escapes;
+    SqlTokens tokens = sql_tokenize(sql->str, 0, sql->len, backslash_escapes);
+    sql_mark_tables(&tokens);
+    return tokens;
 }
 
 Finding *query_bind(const Query *query, const char *purpose, const char *select) {
@@ -243,4 +251,7 @@ void query_examine(const Analysis *analysis, const Node *node, Finding *out) {
     annotations_check(analysis, node, &out->facts.diags);
     if (bound->outcome != BIND_REFUSED || !out->facts.diags.errors)
         judge(query, sql, bound, out);
+    if (out->facts.certainty == COLUMNS_UNKNOWN && node->kind != NODE_DATA_TEST)
+        out->facts.columns =
+            outline_columns(query, sql->string, declared_columns(arena, node), out->arena);
 }

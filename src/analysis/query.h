@@ -3,6 +3,7 @@
 
 #include "analysis/state.h"
 #include "project/compile.h"
+#include "sql/syntax.h"
 
 /* A last column of each table that may have more. It shows where `*` has passed them on. */
 #define MORE_COLUMNS "smelt:more"
@@ -20,6 +21,9 @@ typedef struct {
 
 /* A query that lives in `arena`, ready for compile_node. The node's inputs must be settled. */
 Query *query_new(const Analysis *analysis, const Node *node, Arena *arena, Diagnostics *diags);
+
+/* The tokens of what the query has compiled, with tables marked. */
+SqlTokens query_tokens(const Query *query, const GString *sql);
 
 /* Binds `select` over the tables that compiling has asked for. `purpose` tells apart the several
  * queries that one node gives rise to. */

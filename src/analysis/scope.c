@@ -3,8 +3,7 @@
  * unfinished rest of the query does not matter. */
 #include "analysis/scope.h"
 
-#include "analysis/query.h"
-#include "sql/syntax.h"
+#include "analysis/outline.h"
 
 #define MARKER "smelt__cursor"
 
@@ -16,7 +15,9 @@ typedef struct {
     Arena *arena;
     const MappedText *sql;
     SqlTokens tokens;
-    GString *with; /* a WITH clause of the CTEs in scope, or nothing */
+    GString *with;      /* a WITH clause of the CTEs in scope, or nothing */
+    const char *word;   /* what the marker has replaced */
+    SqlCteBounds named; /* the CTE of that name, if any */
     Scope scope;
 } Search;
 
@@ -26,9 +27,8 @@ static const char *range_text(const Search *search, SqlRange range) {
                          sql_token(&search->tokens, range.to - 1)->end - start);
 }
 
-/* The tokens directly inside the bracket at `open`, which may be SQL_NONE. */
-static SqlRange inside(const SqlTokens *tokens, unsigned open) {
-    return (SqlRange){open + 1, open == SQL_NONE ? tokens->count : tokens->items[open].closer};
+static Span token_origin(const Search *search, unsigned index) {
+    return mapped_text_origin(search->sql, search->tokens.items[index].start, NULL);
 }
 
 static Columns bind_table(Search *search, const char *table) {
@@ -53,11 +53,10 @@ static void gather_ctes(Search *search, unsigned at) {
         unsigned with = g_array_index(levels, unsigned, level) + 1;
         recursive |= sql_is(tokens, with + 1, "recursive");
         for (SqlCteBounds cte = {0}; sql_next_cte(tokens, with, &cte) && cte.body.to < at;) {
-            ScopeTable *table = arena_create(search->arena, ScopeTable);
-            table->name = sql_name(search->arena, tokens, cte.name);
-            table->definition =
-                mapped_text_origin(search->sql, tokens->items[cte.name].start, NULL);
-            g_ptr_array_add(search->scope.ctes, table);
+            char *name = sql_name(search->arena, tokens, cte.name);
+            g_ptr_array_add(search->scope.ctes, name);
+            if (g_ascii_strcasecmp(name, search->word) == 0)
+                search->named = cte;
             g_string_append_printf(search->with, "%s%s", search->with->len ? ", " : "",
                                    range_text(search, (SqlRange){cte.name, cte.body.to + 1}));
         }
@@ -73,47 +72,19 @@ const ScopeTable *scope_find(const GPtrArray *tables, const char *name) {
     return NULL;
 }
 
-/* (name | name(arguments) | (query)) [[AS] alias [(columns)]] */
-static void add_table(Search *search, unsigned start) {
+static void add_table(Search *search, const FromItem *item) {
     const SqlTokens *tokens = &search->tokens;
     ScopeTable *table = arena_create(search->arena, ScopeTable);
-    unsigned end = start;
-    if (sql_is_name(tokens, start)) {
-        end = sql_path_end(tokens, start);
-        table->name = sql_name(search->arena, tokens, end - 1);
-        table->node =
-            g_hash_table_lookup(search->query->inputs, range_text(search, (SqlRange){start, end}));
-        const ScopeTable *cte = scope_find(search->scope.ctes, table->name);
-        if (cte && end == start + 1)
-            table->definition = cte->definition;
-    }
-    if (end == start || sql_is(tokens, end, "("))
-        end = sql_skip(tokens, end);
-    unsigned alias = end + sql_is(tokens, end, "as");
-    bool renames = false;
-    if (sql_is_alias(tokens, alias) && !sql_is(tokens, alias, MARKER)) {
-        table->name = sql_name(search->arena, tokens, alias);
-        renames = sql_is(tokens, alias + 1, "(");
-        end = renames ? sql_skip(tokens, alias + 1) : alias + 1;
-    }
-    const Facts *facts =
-        table->node && !renames ? analysis_settled(search->query->analysis, table->node) : NULL;
-    table->columns =
-        facts ? facts->columns : bind_table(search, range_text(search, (SqlRange){start, end}));
+    table->node = item->node;
+    if (item->name != SQL_NONE)
+        table->name = sql_name(search->arena, tokens, item->name);
+    if (item->cte.name)
+        table->definition = token_origin(search, item->cte.name);
+    if (!item->node || item->renames)
+        table->columns = bind_table(search, range_text(search, item->whole));
+    if (!table->columns.count)
+        table->columns = outline_table(search->query, tokens, item, search->arena);
     g_ptr_array_add(search->scope.tables, table);
-}
-
-/* The one SELECT of a chain of set operations that holds the token `at`. */
-static SqlRange block_around(const SqlTokens *tokens, unsigned at) {
-    SqlRange block = inside(tokens, tokens->items[at].parent);
-    for (unsigned i = block.from; i < block.to; i = sql_skip(tokens, i)) {
-        if (!sql_is_any(tokens, i, "union intersect except ;") || sql_is(tokens, i - 1, "*"))
-            continue;
-        if (i > at)
-            return (SqlRange){block.from, i};
-        block.from = i + 1;
-    }
-    return block;
 }
 
 static bool is_cte_body(const SqlTokens *tokens, unsigned open) {
@@ -124,37 +95,35 @@ static bool is_cte_body(const SqlTokens *tokens, unsigned open) {
 static void gather_tables(Search *search, unsigned at) {
     const SqlTokens *tokens = &search->tokens;
     for (; at != SQL_NONE; at = tokens->items[at].parent) {
-        SqlRange block = is_cte_body(tokens, at) ? (SqlRange){0} : block_around(tokens, at);
-        for (unsigned i = block.from; i < block.to;) {
-            bool opens_joins = sql_is(tokens, i, "(") && sql_token(tokens, i + 1)->starts_table;
-            if (tokens->items[i].starts_table && !opens_joins && i != at &&
-                !sql_is(tokens, i, "lateral") && search->scope.tables->len < SCOPE_TABLE_LIMIT)
-                add_table(search, i);
-            i = opens_joins && i != at ? i + 1 : sql_skip(tokens, i);
-        }
+        if (is_cte_body(tokens, at))
+            continue;
+        g_autoptr(GArray) items = outline_from(search->query, tokens, at);
+        for (unsigned i = 0; i < items->len && search->scope.tables->len < SCOPE_TABLE_LIMIT; i++)
+            if (g_array_index(items, FromItem, i).whole.from != at)
+                add_table(search, &g_array_index(items, FromItem, i));
     }
 }
 
 static void search_marker(Search *search) {
-    const char *text = search->sql->string->str;
-    search->tokens =
-        sql_tokenize(text, 0, search->sql->string->len,
-                     compilation_dialect(&search->query->compilation)->backslash_escapes);
-    sql_mark_tables(&search->tokens);
+    search->tokens = query_tokens(search->query, search->sql->string);
     unsigned at = 0;
     while (at < search->tokens.count && !sql_is(&search->tokens, at, MARKER))
         at++;
     if (at < search->tokens.count) {
         search->scope.wants_table = search->tokens.items[at].starts_table;
         gather_ctes(search, at);
+        const SqlCteBounds *cte = &search->named;
         if (!search->scope.wants_table)
             gather_tables(search, at);
+        else if (cte->name)
+            add_table(search, &(FromItem){{cte->name, cte->name + 1}, cte->name, .cte = *cte});
     }
     sql_tokens_clear(&search->tokens);
 }
 
 Scope scope_at(Analysis *analysis, Arena *arena, Span place) {
     Search search = {.arena = arena,
+                     .word = arena_strndup(arena, span_text(place), span_length(place)),
                      .scope = {.tables = arena_list(arena), .ctes = arena_list(arena)}};
     const Project *project = analysis->project;
     const char *text = place.source->text;

@@ -3,7 +3,7 @@
 
 #include "analysis/analysis.h"
 
-/* A table of a FROM clause, or a CTE. */
+/* A table of a FROM clause. */
 typedef struct {
     const char *name; /* what qualifies its columns, or NULL */
     const Node *node; /* the node that it is, or NULL */
@@ -13,8 +13,8 @@ typedef struct {
 
 typedef struct {
     bool wants_table;  /* the place follows FROM or JOIN */
-    GPtrArray *tables; /* of ScopeTable, innermost first */
-    GPtrArray *ctes;   /* of ScopeTable, without their columns */
+    GPtrArray *tables; /* of ScopeTable, innermost first; if it wants a table, the CTE it names */
+    GPtrArray *ctes;   /* the names of those in scope */
 } Scope;
 
 /* The scope of `place`, a word or a point in the text of a SQL file. It is empty where the file

@@ -157,10 +157,26 @@ static void list_folder(Listing *listing, const char *path, const Ancestor *pare
     closedir(folder);
 }
 
+/* An editor may hold a file that has never been saved. */
+static void list_unsaved(Listing *listing, const char *folder) {
+    g_autofree char *prefix =
+        strcmp(folder, ".") == 0 ? g_strdup("") : g_strconcat(folder, "/", NULL);
+    GHashTableIter unsaved;
+    char *path;
+    g_hash_table_iter_init(&unsaved, listing->workspace->unsaved);
+    while (g_hash_table_iter_next(&unsaved, (void **)&path, NULL)) {
+        g_autofree char *absolute = workspace_path(listing->workspace, path);
+        if (g_str_has_prefix(path, prefix) && path[0] != '.' && !strstr(path, "/.") &&
+            access(absolute, F_OK) != 0)
+            g_ptr_array_add(listing->paths, arena_strdup(listing->arena, path));
+    }
+}
+
 GPtrArray *workspace_list(const Workspace *workspace, Arena *arena, const char *folder,
                           Diagnostics *diags) {
     Listing listing = {workspace, arena, diags, arena_list(arena), 0};
     list_folder(&listing, folder, NULL);
+    list_unsaved(&listing, folder);
     if (listing.entries > LISTED_ENTRY_LIMIT) {
         report(diags, folder, "it holds more than the limit of 1,000,000 files and folders");
         g_ptr_array_set_size(listing.paths, 0);

@@ -4,8 +4,10 @@
 #include "sql/syntax.h"
 
 enum {
-    /* A longer list of nodes is cut, and the editor asks again as the user types on. */
-    NODE_ITEM_LIMIT = 50,
+    /* Of more nodes than this only a sample is sent, and the editor asks again as typing goes on.
+     */
+    WHOLE_LIST_LIMIT = 100,
+    SAMPLE_SIZE = 25,
     /* How far back a reference that is being written may start. */
     LOOK_BACK_BYTES = 400,
 };
@@ -51,20 +53,28 @@ static void add_item(List *list, const char *label, const char *text, int kind,
                                     list->range, "newText", json_text(text)));
 }
 
-/* How a node is written in a reference of this form, or NULL if it cannot be. */
-static const char *node_label(Arena *arena, const Node *node, NameForm form, const char *within) {
-    const char *name = node->name;
-    if (form == NAME_WHOLE)
-        return name;
+/* The part of a node's name that a reference of this form spells, or NULL if it has none. */
+static const char *name_part(Arena *arena, const char *name, NameForm form, const char *within) {
     if (form == NAME_BEFORE_DOT)
         return arena_strndup(arena, name, strcspn(name, "."));
-    if (form == NAME_AFTER_DOT)
-        return g_str_has_prefix(name, within) && name[strlen(within)] == '.'
-                   ? name + strlen(within) + 1
-                   : NULL;
-    GString *address = g_string_new(NULL);
-    sql_append_segments(address, node->fqn);
-    return arena_take(arena, g_string_free(address, FALSE));
+    if (form != NAME_AFTER_DOT)
+        return name;
+    bool is_within = g_str_has_prefix(name, within) && name[strlen(within)] == '.';
+    return is_within ? name + strlen(within) + 1 : NULL;
+}
+
+static void add_node(List *list, const Node *node, NameForm form, const char *within) {
+    Arena *arena = list->request->arena;
+    const char *label = name_part(arena, node->name, form, within);
+    if (form == NAME_ADDRESS) {
+        GString *address = g_string_new(NULL);
+        sql_append_segments(address, node->fqn);
+        label = arena_take(arena, g_string_free(address, FALSE));
+    }
+    int kind = form == NAME_BEFORE_DOT       ? ITEM_MODULE
+               : node->kind == NODE_FUNCTION ? ITEM_FUNCTION
+                                             : ITEM_CLASS;
+    add_item(list, label, label, kind, node_kind_name(node->kind));
 }
 
 /* Names that start with what is typed come first, then those that hold it. */
@@ -72,26 +82,22 @@ static void add_nodes(List *list, NodeKinds kinds, NameForm form, const char *ty
                       const char *within) {
     const Request *request = list->request;
     const Node *self = subject_defined(request);
-    g_autoptr(GPtrArray) leading = g_ptr_array_new();
-    g_autoptr(GPtrArray) holding = g_ptr_array_new();
-    for (unsigned i = 0; i < request->project->nodes->len; i++) {
-        Node *node = request->project->nodes->pdata[i];
-        const char *found = node_is(node, kinds) ? strcasestr(node->name, typed) : NULL;
-        if (found && node != self)
-            g_ptr_array_add(found == node->name ? leading : holding, node);
+    GPtrArray *leading = arena_list(request->arena), *holding = arena_list(request->arena);
+    GHashTable *seen = arena_string_map(request->arena);
+    LIST_EACH (Node, node, request->project->nodes) {
+        if (leading->len > WHOLE_LIST_LIMIT)
+            break;
+        const char *part = node_is(node, kinds) && node != self
+                               ? name_part(request->arena, node->name, form, within)
+                               : NULL;
+        const char *found = part ? strcasestr(part, typed) : NULL;
+        if (found && (form != NAME_BEFORE_DOT || g_hash_table_add(seen, (char *)part)))
+            g_ptr_array_add(found == part ? leading : holding, node);
     }
     g_ptr_array_extend(leading, holding, NULL, NULL);
-    LIST_EACH (const Node, node, leading) {
-        list->cut = json_array_size(list->items) == NODE_ITEM_LIMIT;
-        if (list->cut)
-            break;
-        const char *label = node_label(request->arena, node, form, within);
-        int kind = form == NAME_BEFORE_DOT       ? ITEM_MODULE
-                   : node->kind == NODE_FUNCTION ? ITEM_FUNCTION
-                                                 : ITEM_CLASS;
-        if (label)
-            add_item(list, label, label, kind, node_kind_name(node->kind));
-    }
+    list->cut = leading->len > WHOLE_LIST_LIMIT;
+    for (unsigned i = 0; i < (list->cut ? SAMPLE_SIZE : leading->len); i++)
+        add_node(list, leading->pdata[i], form, within);
 }
 
 /* Completes a reference, if the cursor is in one. */
@@ -141,9 +147,9 @@ static void complete_in_scope(List *list) {
     list->range = range_of_span(span_of(word.source, word.start, request->offset));
     Scope scope = scope_at(request->analysis, request->arena, word);
     const char *qualifier = subject_qualifier(request->arena, word);
-    LIST_EACH (const ScopeTable, cte, scope.wants_table ? scope.ctes : NULL)
-        add_name(list, cte->name, ITEM_CLASS, "CTE");
-    LIST_EACH (const ScopeTable, table, scope.tables)
+    LIST_EACH (const char, cte, scope.wants_table ? scope.ctes : NULL)
+        add_name(list, cte, ITEM_CLASS, "CTE");
+    LIST_EACH (const ScopeTable, table, scope.wants_table ? NULL : scope.tables)
         if (!qualifier || table == scope_find(scope.tables, qualifier))
             add_columns(list, table->columns);
 }

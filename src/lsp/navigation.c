@@ -34,7 +34,7 @@ json_t *answer_definition(Request *request) {
 
 json_t *answer_references(Request *request) {
     Subject subject = subject_at(request);
-    if (subject.column || (subject.table && !subject.node))
+    if (subject.table && (subject.column || !subject.node))
         return NULL;
     const Node *wanted = subject.node ? subject.node : subject_defined(request);
     if (!wanted)

@@ -91,7 +91,7 @@ static Subject find_in_scope(const Request *request, Span word) {
     const char *qualifier = subject_qualifier(request->arena, word);
     Scope scope = scope_at(request->analysis, request->arena, word);
     if (scope.wants_table || word.source->text[word.end] == '.') {
-        const ScopeTable *table = scope_find(scope.wants_table ? scope.ctes : scope.tables, name);
+        const ScopeTable *table = scope_find(scope.tables, name);
         if (table)
             return (Subject){.span = word, .node = table->node, .table = table};
     }

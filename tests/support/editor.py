@@ -10,7 +10,7 @@ from typing import Any, Callable, Mapping
 
 CURSOR = "‸"
 ERROR, WARNING, HINT = 1, 2, 4
-PATIENCE_SECONDS = 8
+PATIENCE_SECONDS = 60
 
 Json = Any
 

@@ -20,16 +20,18 @@ Cell chunk_cell(const Chunk *chunk, unsigned column, size_t row, bool trim) {
     return trim ? cell_between(chunk, inner, inner_end) : cell_between(chunk, start, end);
 }
 
-static size_t gather_tidy(const Chunk *chunk, unsigned column, size_t row, size_t count,
-                          Cell *out) {
+/* For whole rows with no padding. */
+static inline size_t gather_tidy(const Chunk *chunk, unsigned column, size_t row, size_t count,
+                                 bool quotes, Cell *out) {
     const uint8_t *text = (const uint8_t *)chunk->text, quote = chunk->layout->syntax.quote;
     const uint32_t *bounds = chunk->scan.bounds + column;
     const ChunkRow *rows = chunk->rows + row;
     size_t nulls = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t start = bounds[rows[i].first], end = bounds[rows[i].first + 1] - 1;
-        uint32_t quoted = text[start] == quote, length = end - start - 2 * quoted;
-        out[i] = (Cell){(start + quoted) & -(length != 0), length};
+        const uint32_t *bound = bounds + rows[i].first;
+        uint32_t quoted = quotes && text[bound[0]] == quote, start = bound[0] + quoted;
+        uint32_t length = bound[1] - 1 - quoted - start;
+        out[i] = (Cell){start, length};
         nulls += !length;
     }
     return nulls;
@@ -73,7 +75,7 @@ static size_t apply_dbt_rules(const Chunk *chunk, size_t count, CellUse use, Cel
 static size_t apply_null_value(const Chunk *chunk, size_t count, const char *value, Cell *cells) {
     size_t length = strlen(value), nulls = 0;
     for (Cell *cell = cells; cell < cells + count; cell++)
-        if (cell->length == length && chunk->text[cell->start] == *value &&
+        if (cell->length == length && length && chunk->text[cell->start] == *value &&
             memcmp(chunk->text + cell->start, value, length) == 0) {
             *cell = (Cell){0};
             nulls++;
@@ -85,7 +87,9 @@ size_t chunk_cells(const Chunk *chunk, unsigned column, size_t row, size_t count
                    Cell *out) {
     const SeedSettings *settings = chunk->layout->settings;
     bool tidy = !chunk->scan.padded && !chunk->ragged && !settings->keep_empty_strings;
-    size_t nulls = (tidy ? gather_tidy : gather_any)(chunk, column, row, count, out);
+    size_t nulls = !tidy                ? gather_any(chunk, column, row, count, out)
+                   : chunk->scan.quoted ? gather_tidy(chunk, column, row, count, true, out)
+                                        : gather_tidy(chunk, column, row, count, false, out);
     if (settings->rules == SEED_RULES_DBT_INSERT ||
         (settings->rules == SEED_RULES_DBT_COPY && use == CELLS_AS_VALUES))
         nulls += apply_dbt_rules(chunk, count, use, out);

@@ -15,12 +15,8 @@ typedef struct {
 
 /* A value within Chunk.text, without its quotes and padding but with its escapes. */
 typedef struct {
-    uint32_t start, length; /* both 0 for NULL */
+    uint32_t start, length;
 } Cell;
-
-static inline bool cell_is_null(Cell cell) {
-    return !(cell.start | cell.length);
-}
 
 /* Cells are worked on a column at a time, for this many rows: few enough to stay in the cache. */
 enum { TILE_ROWS = 256 };
@@ -80,6 +76,11 @@ static inline uint64_t chunk_offset(const Chunk *chunk, size_t at) {
 }
 static inline size_t chunk_row_start(const Chunk *chunk, size_t row) {
     return chunk->scan.bounds[chunk->rows[row].first];
+}
+
+/* An empty cell is NULL. Where `keep_empty_strings` tells the two apart, only NULL starts at 0. */
+static inline bool chunk_is_null(const Chunk *chunk, Cell cell) {
+    return !(cell.length | (chunk->layout->settings->keep_empty_strings ? cell.start : 0));
 }
 
 /* What cells are wanted as. The two differ only by dbt's rules, where text keeps its spaces. */

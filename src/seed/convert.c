@@ -4,6 +4,8 @@
 
 enum { BITS_AT_ONCE = 56 };
 
+static const double SIGNS[] = {1, -1};
+
 static bool is_text(ColumnType type) {
     return type.kind == TYPE_VARCHAR || type.kind == TYPE_OTHER;
 }
@@ -31,10 +33,6 @@ void converter_finish(Converter *converter, ArrowArray *column) {
     column->buffers[1] = converter->values;
     if (is_text(converter->field->column.type))
         column->buffers[2] = converter->bytes;
-}
-
-static inline bool is_null(const Chunk *chunk G_GNUC_UNUSED, Cell cell) {
-    return cell_is_null(cell);
 }
 
 static inline bool is_true(const Chunk *chunk, Cell cell) {
@@ -72,21 +70,65 @@ static PlainLimits plain_limits(const Field *field, int most_scale) {
 
 static inline bool take_plain(const Chunk *chunk, Cell cell, PlainLimits limits,
                               PlainNumeral *out) {
-    bool plain = numeral_is_plain(chunk->text + cell.start, cell.length,
-                                  scan_bits(chunk->scan.nondigits, cell.start), limits.point, out);
-    return plain & (out->whole <= limits.whole) & (out->scale <= limits.scale);
+    return numeral_is_plain(chunk->text, chunk->scan.nondigits, cell.start, cell.length,
+                            limits.point, out) &&
+           out->whole <= limits.whole && out->scale <= limits.scale;
+}
+
+static inline int64_t with_sign(uint64_t size, bool negative) {
+    return (int64_t)((size ^ -(uint64_t)negative) + negative);
+}
+
+/* `point` is 0 if the cells have none. */
+static inline void convert_brief_cells(const char *text, const Cell *cells, size_t count,
+                                       char point, int scale, int64_t *restrict scaled,
+                                       double *restrict reals) {
+    for (size_t i = 0; i < count; i++) {
+        const char *start = text + cells[i].start;
+        unsigned written;
+        uint64_t digits = numeral_brief_digits(start + cells[i].length,
+                                               MIN(cells[i].length, BRIEF_LENGTH), point, &written);
+        if (!reals)
+            scaled[i] = with_sign(digits * NUMERAL_POWERS[scale - written], *start == '-');
+        else /* Both are exact as doubles, so the division rounds correctly. */
+            reals[i] =
+                (double)(int64_t)digits / NUMERAL_REAL_POWERS[written] * SIGNS[*start == '-'];
+    }
+}
+
+/* Fills one of `scaled` and `reals` without checking the cells, if the survey found only numbers
+ * that numeral_brief_digits takes. */
+static bool convert_brief(const Field *field, const Chunk *chunk, const Cell *cells, size_t count,
+                          int64_t *scaled, double *reals) {
+    const Tally *tally = &field->tally;
+    int scale = field->column.type.scale;
+    if (!chunk->layout->syntax.vector_bits || field->plan.style.thousands ||
+        field->marks & (KIND_SET(KIND_CODE) | TRAIT_EXPONENT | TRAIT_LAST_POINT) ||
+        MAX(tally->whole, 1) + tally->scale > DOUBLE_SAFE_DIGITS ||
+        (scaled && tally->scale > scale))
+        return false;
+    char point = field->plan.style.point;
+    if (reals)
+        convert_brief_cells(chunk->text, cells, count, point, 0, NULL, reals);
+    else if (scale)
+        convert_brief_cells(chunk->text, cells, count, point, scale, scaled, NULL);
+    else
+        convert_brief_cells(chunk->text, cells, count, 0, 0, scaled, NULL);
+    return true;
 }
 
 static void convert_scaled(const Field *field, const Chunk *chunk, const Cell *cells, size_t count,
                            int64_t *restrict out) {
     int scale = field->column.type.scale;
     PlainLimits limits = plain_limits(field, scale);
+    if (convert_brief(field, chunk, cells, count, out, NULL))
+        return;
     for (size_t i = 0; i < count; i++) {
         PlainNumeral plain;
         if (G_LIKELY(take_plain(chunk, cells[i], limits, &plain))) {
-            uint64_t size = numeral_plain_digits(plain, limits.whole, limits.scale) *
-                            NUMERAL_POWERS[scale - plain.scale];
-            out[i] = (int64_t)((size ^ -(uint64_t)plain.negative) + plain.negative);
+            out[i] = with_sign(numeral_plain_digits(plain, limits.whole, limits.scale) *
+                                   NUMERAL_POWERS[scale - plain.scale],
+                               plain.negative);
         } else {
             Numeral numeral = parse_numeral(field, chunk, cells[i]);
             out[i] = (int64_t)numeral_scaled(&numeral, scale);
@@ -105,15 +147,13 @@ static void convert_wide(const Field *field, const Chunk *chunk, const Cell *cel
 static void convert_doubles(const Field *field, const Chunk *chunk, const Cell *cells, size_t count,
                             double *restrict out) {
     PlainLimits limits = plain_limits(field, PLAIN_DIGITS);
-    /* Then the digits and the power are both exact as doubles, and division rounds correctly. */
-    bool brief = limits.whole + limits.scale <= DOUBLE_SAFE_DIGITS;
+    if (convert_brief(field, chunk, cells, count, NULL, out))
+        return;
     for (size_t i = 0; i < count; i++) {
         PlainNumeral plain;
         if (G_LIKELY(take_plain(chunk, cells[i], limits, &plain))) {
             uint64_t digits = numeral_plain_digits(plain, limits.whole, limits.scale);
-            double size = brief ? (double)(int64_t)digits / NUMERAL_REAL_POWERS[plain.scale]
-                                : numeral_to_double(digits, -(int)plain.scale);
-            out[i] = size * (1 - 2 * plain.negative);
+            out[i] = numeral_to_double(digits, -(int)plain.scale) * SIGNS[plain.negative];
         } else {
             Numeral numeral = parse_numeral(field, chunk, cells[i]);
             out[i] = numeral_double(&numeral);
@@ -135,7 +175,7 @@ static void convert_dates(const Field *field, const Chunk *chunk, const Cell *ce
     for (size_t i = 0; i < count; i++) {
         const char *text = chunk->text + cells[i].start;
         if (G_LIKELY(cells[i].length == 10 && !field->format))
-            out[i] = calendar_days(moment_plain_date(text));
+            out[i] = moment_plain_days(text);
         else
             out[i] = (int32_t)(parse_micros(field, text, cells[i].length) / MICROS_PER_DAY);
     }
@@ -147,10 +187,9 @@ static void convert_timestamps(const Field *field, const Chunk *chunk, const Cel
         const char *text = chunk->text + cells[i].start;
         unsigned length = cells[i].length - (text[(int)cells[i].length - 1] == 'Z');
         uint64_t nondigits = scan_bits(chunk->scan.nondigits, cells[i].start);
-        if (G_LIKELY(!field->format && (nondigits & 0x3FF) == 0x90 &&
-                     moment_has_plain_time(text, length, nondigits)))
-            out[i] = calendar_days(moment_plain_date(text)) * MICROS_PER_DAY +
-                     moment_plain_time(text, length);
+        if (G_LIKELY(!field->format && moment_has_plain_digits(length, nondigits) &&
+                     text[16] == ':' && (length == 19 || text[19] == '.')))
+            out[i] = moment_plain_days(text) * MICROS_PER_DAY + moment_plain_time(text, length);
         else
             out[i] = parse_micros(field, text, cells[i].length);
     }
@@ -226,7 +265,7 @@ void converter_add(Converter *converter, const Chunk *chunk, size_t row, size_t 
     if (nulls) {
         if (!converter->validity)
             converter->validity = new_bits(converter->rows, 0xFF);
-        flip_bits(converter->validity, converter->filled, chunk, cells, count, is_null);
+        flip_bits(converter->validity, converter->filled, chunk, cells, count, chunk_is_null);
         converter->nulls += (int64_t)nulls;
     }
     if (type.kind == TYPE_BOOLEAN) {

@@ -37,9 +37,10 @@ enum {
     TRAIT_TIME_OF_DAY = 1 << 19, /* not midnight */
     TRAIT_SUBSECOND = 1 << 20,
     TRAIT_NO_SECONDS = 1 << 21,
-    TRAIT_OFFSET = 1 << 22,      /* from UTC, and not zero */
-    TRAIT_UNFORMATTED = 1 << 23, /* the user's date format does not read it; the next bit is for
-                                  * the timestamp format */
-    TRAIT_BITS = 25,
+    TRAIT_OFFSET = 1 << 22,     /* from UTC, and not zero */
+    TRAIT_LAST_POINT = 1 << 23, /* as in "5." */
+    /* The user's date format does not read it. The next bit is for the timestamp format. */
+    TRAIT_UNFORMATTED = 1 << 24,
+    TRAIT_BITS = 26,
 };
 _Static_assert(KIND_SET(KIND_COUNT) <= TRAIT_NEGATIVE, "kinds and traits overlap");

@@ -34,44 +34,63 @@ bool spellings_remain(Spellings ruled_out);
 /* The format, if only one remains and it does not leave the century to a guess; else NULL. */
 const char *spellings_only_format(Spellings ruled_out, Arena *arena);
 
-static inline int moment_two_digits(const char *text) {
-    return text[0] * 10 + text[1] - '0' * 11;
+/* Each byte becomes the number that it makes with the next, where both are digits. */
+static inline uint64_t moment_pairs(const char *text) {
+    uint64_t digits = scan_word(text) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    return digits * 10 + (digits >> 8);
 }
 
 static inline CivilDate moment_plain_date(const char *text) {
-    return (CivilDate){moment_two_digits(text) * 100 + moment_two_digits(text + 2),
-                       moment_two_digits(text + 5), moment_two_digits(text + 8)};
+    uint64_t pairs = moment_pairs(text);
+    return (CivilDate){(uint8_t)pairs * 100 + (uint8_t)(pairs >> 16), (uint8_t)(pairs >> 40),
+                       (text[8] & 15) * 10 + (text[9] & 15)};
+}
+
+static inline int32_t moment_plain_days(const char *text) {
+    /* The calendar repeats after 400 years, and a year known to be positive divides faster. */
+    CivilDate date = moment_plain_date(text);
+    date.year += 400;
+    return calendar_days(date) - 146097;
 }
 
 static inline bool moment_is_real_date(CivilDate date) {
-    return ((unsigned)date.month - 1 < 12) & (date.day >= 1) &&
-           (date.day <= 30 + ((date.month + (date.month >> 3)) & 1) - 2 * (date.month == 2) ||
-            date.day <= calendar_month_length(date.year, date.month));
+    static const uint8_t usual_lengths[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    return (unsigned)date.month - 1 < 12 &&
+           ((unsigned)date.day - 1 < usual_lengths[date.month - 1] ||
+            date.day == calendar_month_length(date.year, date.month));
 }
+
+/* The bytes that are no digits in "YYYY-MM-DD", and in the " HH:MM:SS" and "." that may follow. */
+enum { DATE_MARKS = 0x90, DATE_SPAN = 0x3FF, TIME_MARKS = 0x12400, FRACTION_MARK = 0x80000 };
 
 /* Whether a text starts with a KIND_DATE. `nondigits` has a bit for each byte. */
 static inline bool moment_starts_with_date(const char *text, uint64_t nondigits) {
-    return ((nondigits & 0x3FF) == 0x90) & (text[4] == '-') & (text[7] == '-') & (*text != '0') &&
-           moment_is_real_date(moment_plain_date(text));
+    return (nondigits & DATE_SPAN) == DATE_MARKS && text[4] == '-' && text[7] == '-' &&
+           *text != '0' && moment_is_real_date(moment_plain_date(text));
 }
 
-/* Whether a date is followed by any byte, HH:MM:SS, and perhaps a point and up to six digits. */
-static inline bool moment_has_plain_time(const char *text, unsigned length, uint64_t nondigits) {
-    if (length - 19 > 7)
-        return false;
-    uint64_t marks = (nondigits & ((UINT64_C(1) << length) - 1)) >> 11;
-    return (text[13] == ':') & (text[16] == ':') & (moment_two_digits(text + 11) < 24) &
-           (text[14] < '6') & (text[17] < '6') &
-           (length == 19 ? marks == 0x24 : (marks == 0x124) & (text[19] == '.') & (length > 20));
+/* Whether digits stand where those of "YYYY-MM-DD HH:MM:SS" do, and perhaps six more after a mark.
+ */
+static inline bool moment_has_plain_digits(unsigned length, uint64_t nondigits) {
+    return length - 19 <= 7 && length != 20 &&
+           ((nondigits ^ (DATE_MARKS | TIME_MARKS | FRACTION_MARK)) & ~(~UINT64_C(0) << length)) ==
+               0;
 }
 
-/* The microseconds since midnight in such a text. */
+/* Whether the time in such a text is a real one, with the usual marks. */
+static inline bool moment_has_plain_time(const char *text, unsigned length) {
+    return text[13] == ':' && text[16] == ':' && (uint8_t)moment_pairs(text + 11) < 24 &&
+           text[14] < '6' && text[17] < '6' && (length == 19 || text[19] == '.');
+}
+
+/* Its microseconds since midnight. */
 static inline int64_t moment_plain_time(const char *text, unsigned length) {
-    int64_t seconds = (moment_two_digits(text + 11) * 60 + moment_two_digits(text + 14)) * 60 +
-                      moment_two_digits(text + 17);
-    if (length == 19)
-        return seconds * MICROS_PER_SECOND;
-    return seconds * MICROS_PER_SECOND +
-           (int64_t)(numeral_eight_digits(text + length, length - 20) *
-                     NUMERAL_POWERS[26 - length]);
+    uint64_t pairs = moment_pairs(text + 11);
+    int64_t micros =
+        (((uint8_t)pairs * 60 + (uint8_t)(pairs >> 24)) * 60 + (uint8_t)(pairs >> 48)) *
+        MICROS_PER_SECOND;
+    if (length > 19)
+        micros += (int64_t)(numeral_eight_digits(text + length, length - 20) *
+                            NUMERAL_POWERS[26 - length]);
+    return micros;
 }

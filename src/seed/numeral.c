@@ -12,6 +12,25 @@ const double NUMERAL_REAL_POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  
                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
+#ifdef __x86_64__
+const uint8_t NUMERAL_MASKS[] = {[BRIEF_LENGTH] = 255,
+                                 255,
+                                 255,
+                                 255,
+                                 255,
+                                 255,
+                                 255,
+                                 255,
+                                 255,
+                                 255,
+                                 255,
+                                 255,
+                                 255,
+                                 255,
+                                 255,
+                                 255};
+#endif
+
 static Int128 shifted(Int128 value, int places) {
     for (; places > PLAIN_DIGITS; places -= PLAIN_DIGITS)
         value *= NUMERAL_POWERS[PLAIN_DIGITS];
@@ -117,6 +136,7 @@ CellKind numeral_parse(const char *text, size_t length, NumeralStyle style, Nume
     if (pointed) {
         at++;
         fraction = take_digits(&at, end, out);
+        out->traits |= fraction ? 0 : TRAIT_LAST_POINT;
     }
     bool code = whole > 1 && *first == '0';
     if (at < end && (*at == 'e' || *at == 'E')) {

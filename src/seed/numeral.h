@@ -47,16 +47,21 @@ typedef struct {
     bool negative;
 } PlainNumeral;
 
-/* `nondigits` has a bit for each byte. An empty text counts as plain, with no digits. */
-static inline bool numeral_is_plain(const char *text, unsigned length, uint64_t nondigits,
-                                    char point, PlainNumeral *out) {
-    unsigned negative = (*text == '-') & (length > 1);
-    uint64_t end = UINT64_C(1) << (length & 31);
-    uint64_t marks = (nondigits & (end - 1)) ^ negative;
-    unsigned at = __builtin_ctzll(marks | end), pointed = marks != 0;
-    *out = (PlainNumeral){text + at, at - negative, length - at - pointed, negative};
-    return (length - negative - pointed <= PLAIN_DIGITS) & !(marks & (marks - 1)) &
-           ((marks == 0) | ((text[at] == point) & (at > negative)));
+/* `nondigits` is the map of the text that `start` is in. */
+static inline bool numeral_is_plain(const char *text, const uint64_t *nondigits, size_t start,
+                                    unsigned length, char point, PlainNumeral *out) {
+    bool negative = text[start] == '-';
+    start += negative;
+    length -= negative;
+    if (length - 1 > PLAIN_DIGITS)
+        return false;
+    uint64_t marks = scan_bits(nondigits, start) | ~UINT64_C(0) << length;
+    unsigned whole = __builtin_ctzll(marks), scale = length - whole;
+    if (scale && (scale == 1 || text[start + whole] != point ||
+                  (unsigned)__builtin_ctzll(marks & (marks - 1)) != length))
+        return false;
+    *out = (PlainNumeral){text + start + whole, whole, scale - (scale != 0), negative};
+    return whole - 1 < PLAIN_DIGITS;
 }
 
 /* The value of the `count` digits, 8 at most, that come before `end`. */
@@ -90,3 +95,53 @@ static inline uint64_t numeral_plain_digits(PlainNumeral plain, unsigned most_wh
     return whole * NUMERAL_POWERS[plain.scale] +
            numeral_digits(plain.point + 1 + plain.scale, plain.scale, most_scale);
 }
+
+enum { BRIEF_LENGTH = 16 };
+
+/* The digits, as one number, of `length` bytes before `end` that are known to be a number with no
+ * exponent and no thousands separator. It ignores a sign. `point` is 0 if there is known to be
+ * none. */
+static inline uint64_t numeral_brief_digits(const char *end, size_t length, char point,
+                                            unsigned *scale);
+
+#ifdef __x86_64__
+#include <emmintrin.h>
+
+extern const uint8_t NUMERAL_MASKS[2 * BRIEF_LENGTH];
+
+static inline __m128i numeral_last_bytes(size_t count) {
+    return _mm_loadu_si128((const __m128i_u *)(NUMERAL_MASKS + count));
+}
+
+static inline uint64_t numeral_brief_digits(const char *end, size_t length, char point,
+                                            unsigned *scale) {
+    __m128i bytes = _mm_and_si128(_mm_loadu_si128((const __m128i_u *)(end - BRIEF_LENGTH)),
+                                  numeral_last_bytes(length));
+    *scale = 0;
+    if (point) { /* What stands before the point moves up over it. */
+        unsigned points = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(point)));
+        unsigned unmoved = __builtin_clz(points << BRIEF_LENGTH | 0x8000);
+        __m128i stays = numeral_last_bytes(unmoved);
+        bytes = _mm_or_si128(_mm_and_si128(stays, bytes),
+                             _mm_andnot_si128(stays, _mm_slli_si128(bytes, 1)));
+        *scale = unmoved % BRIEF_LENGTH;
+    }
+    __m128i ones = _mm_subs_epu8(bytes, _mm_set1_epi8('0'));
+    __m128i twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
+    __m128i fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
+    uint64_t eights = _mm_cvtsi128_si64(
+        _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000)));
+    return (uint32_t)eights * UINT64_C(100000000) + (eights >> 32);
+}
+#else
+static inline uint64_t numeral_brief_digits(const char *end, size_t length, char point,
+                                            unsigned *scale) {
+    uint64_t digits = 0;
+    *scale = 0;
+    for (const char *at = end - length; at < end; at++) {
+        digits = *at >= '0' ? digits * 10 + (*at - '0') : digits;
+        *scale = *at == point ? end - at - 1 : *scale;
+    }
+    return digits;
+}
+#endif

@@ -10,9 +10,10 @@
 enum { SCAN_MARGIN = 128 };
 
 typedef struct {
+    uint16_t vector_bits; /* as in SeedTuning */
     uint8_t delimiter, quote, escape;
-    bool trim;     /* a quote may open a cell after spaces */
-    bool portable; /* do without vector instructions */
+    bool trim; /* a quote may open a cell after spaces */
+
 } ScanSyntax;
 
 typedef enum {
@@ -36,6 +37,7 @@ typedef struct {
     uint64_t *foreign; /* NUL or not ASCII */
     size_t end;        /* where scanning stopped */
     size_t lines;      /* line ends before that, quoted ones too */
+    bool quoted;       /* some cell has quotes */
     bool padded;       /* some cell may have spaces around it */
     bool escaped;      /* some bit of `escapes` is set */
     size_t cell_room, word_room;

@@ -21,7 +21,7 @@ static Seed *seed_new(const SeedInput *input, const SeedSettings *settings) {
                             .syntax = {.quote = settings->quote,
                                        .escape = settings->escape,
                                        .trim = settings->trim,
-                                       .portable = settings->tuning.portable}};
+                                       .vector_bits = settings->tuning.vector_bits}};
     seed->cursor.layout = &seed->layout;
     seed->extents = g_array_new(false, false, sizeof(Extent));
     return seed;

@@ -37,7 +37,7 @@ SeedSettings *seed_settings_new(Arena *arena, SeedRules rules) {
         .decimal_separator = '.',
         .trim = rules == SEED_RULES_SMELT,
         .pad_rows = rules == SEED_RULES_DBT_INSERT,
-        .tuning = {.block_size = BLOCK_SIZE, .batch_rows = ROW_GROUP_ROWS},
+        .tuning = {.block_size = BLOCK_SIZE, .batch_rows = ROW_GROUP_ROWS, .vector_bits = 512},
     };
     return settings;
 }

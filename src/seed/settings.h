@@ -25,10 +25,10 @@ enum { SEED_NO_CHARACTER = 0xFF };
 
 /* How the work is divided. No value depends on it, and tests vary it to prove that. */
 typedef struct {
-    size_t block_size;   /* bytes that one thread reads at a time */
-    unsigned batch_rows; /* the most rows in a batch */
-    unsigned threads;    /* 0 for one on each core */
-    bool portable;       /* do without vector instructions */
+    size_t block_size;    /* bytes that one thread reads at a time */
+    unsigned batch_rows;  /* the most rows in a batch */
+    unsigned threads;     /* 0 for one on each core */
+    unsigned vector_bits; /* the widest vector instructions to use; 0 for none */
 } SeedTuning;
 
 typedef struct SeedSettings {

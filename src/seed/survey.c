@@ -56,7 +56,7 @@ static void tally_chunk(const Seed *seed, const Chunk *chunk, Tally *tallies) {
             size_t nulls = chunk_cells(chunk, column, row, count, field->use, cells);
             for (size_t from = 0, to = 0; nulls && from < count; from++) {
                 cells[to] = cells[from];
-                to += !cell_is_null(cells[from]);
+                to += !chunk_is_null(chunk, cells[from]);
             }
             tally->nulls += (int64_t)nulls;
             tally_cells(tally, &field->plan, chunk, cells, count - nulls);

@@ -53,44 +53,64 @@ static const Cell *run_booleans(const Chunk *chunk, const Cell *cell, const Cell
     return cell;
 }
 
-/* Whether a plain number with many digits has no trait that the tally lacks. */
-static inline bool adds_no_trait(PlainNumeral plain, const Tally *tally) {
-    if (plain.whole >= 10 && !tally->exact_scale) {
-        uint64_t most = tally->traits & TRAIT_OVER_32_BITS ? INT64_MAX : INT32_MAX;
-        if (numeral_digits(plain.point, plain.whole, plain.whole) > most)
-            return false;
-    } else if (plain.whole == PLAIN_DIGITS) {
+/* Whether a cell is a plain number that would change nothing in the tally but its count. */
+static inline bool adds_nothing(const Tally *tally, char point, const Chunk *chunk, Cell cell) {
+    PlainNumeral plain;
+    if (!numeral_is_plain(chunk->text, chunk->scan.nondigits, cell.start, cell.length, point,
+                          &plain))
         return false;
-    }
-    return plain.whole + plain.scale <= DOUBLE_SAFE_DIGITS || tally->traits & TRAIT_OVER_DOUBLE ||
+    int whole = (int)plain.whole, scale = (int)plain.scale, zero = plain.point[-whole] == '0';
+    if (whole - zero > (tally->whole & (zero - 1)) || scale > tally->scale ||
+        plain.negative > ((tally->traits & TRAIT_NEGATIVE) != 0))
+        return false;
+    if (scale > tally->exact_scale &&
+        numeral_digits(plain.point + 1 + scale, scale - tally->exact_scale, tally->scale))
+        return false;
+    if ((whole == PLAIN_DIGITS ||
+         (whole == 10 && !(tally->traits & TRAIT_OVER_32_BITS) && !tally->exact_scale)) &&
+        numeral_digits(plain.point, whole, whole) > (whole == 10 ? INT32_MAX : (uint64_t)INT64_MAX))
+        return false;
+    return whole + scale <= DOUBLE_SAFE_DIGITS || tally->traits & TRAIT_OVER_DOUBLE ||
            numeral_survives_double(numeral_plain_digits(plain, tally->whole + 1, tally->scale),
-                                   -(int)plain.scale);
+                                   -scale);
 }
 
-/* Takes plain numbers that would change nothing in the tally but its count. */
-static const Cell *run_numbers(const Tally *tally, char point, const Chunk *chunk, const Cell *cell,
-                               const Cell *end) {
-    const char *base = chunk->text;
+/* The same question, answered sooner for cells that have `most` digits at most before the point and
+ * all of the column's `scale` after it, as in most files. */
+static inline const Cell *run_regular(const Tally *tally, char point, unsigned most, unsigned scale,
+                                      const Chunk *chunk, const Cell *cell, const Cell *end) {
+    const char *text = chunk->text;
     const uint64_t *nondigits = chunk->scan.nondigits;
-    unsigned whole = tally->whole, scale = tally->scale, exact_scale = tally->exact_scale;
-    bool negatives = tally->traits & TRAIT_NEGATIVE;
-    bool may_be_long = whole >= 10 || MAX(whole, 1) + scale > DOUBLE_SAFE_DIGITS;
+    char minus = tally->traits & TRAIT_NEGATIVE ? '-' : '\0', highest = tally->whole ? '9' : '0';
     for (; cell < end; cell++) {
-        const char *text = base + cell->start;
-        PlainNumeral plain;
-        bool usual =
-            numeral_is_plain(text, cell->length, scan_bits(nondigits, cell->start), point, &plain);
-        bool zero = text[plain.negative] == '0';
-        if (!(usual & (plain.whole - 1 < (zero ? 1 : whole)) & (plain.scale <= scale) &
-              (plain.negative <= negatives)))
+        size_t negative = text[cell->start] == minus, start = cell->start + negative;
+        size_t length = cell->length - negative, whole = scale ? length - scale - 1 : length;
+        if (whole - 1 >= most || text[start] > highest)
             break;
-        if (exact_scale < scale && plain.scale > exact_scale &&
-            numeral_digits(text + cell->length, plain.scale - exact_scale, scale))
-            break;
-        if (may_be_long && !adds_no_trait(plain, tally))
+        uint64_t marks = scan_bits(nondigits, start) | UINT64_C(3) << 62;
+        if (!((text[start] ^ '0') | (marks & 2)) || (scale && text[start + whole] != point))
+            break; /* a leading zero, or no point */
+        if ((size_t)__builtin_ctzll(scale ? marks & (marks - 1) : marks) != length ||
+            (scale && (size_t)__builtin_ctzll(marks) != whole))
             break;
     }
     return cell;
+}
+
+static const Cell *run_numbers(const Tally *tally, char point, const Chunk *chunk, const Cell *cell,
+                               const Cell *end) {
+    /* So many digits before the point have no trait of size. */
+    int harmless = !tally->exact_scale && !(tally->traits & TRAIT_OVER_32_BITS) ? 9
+                   : tally->traits & TRAIT_OVER_DOUBLE ? PLAIN_DIGITS - 1 - tally->scale
+                                                       : DOUBLE_SAFE_DIGITS - tally->scale;
+    int most = tally->scale == tally->exact_scale ? MIN(MAX(tally->whole, 1), harmless) : 0;
+    for (;; cell++) {
+        if (most > 0)
+            cell = tally->scale ? run_regular(tally, point, most, tally->scale, chunk, cell, end)
+                                : run_regular(tally, point, most, 0, chunk, cell, end);
+        if (cell == end || !adds_nothing(tally, point, chunk, *cell))
+            return cell;
+    }
 }
 
 static const Cell *run_dates(const Chunk *chunk, const Cell *cell, const Cell *end) {
@@ -110,10 +130,11 @@ static const Cell *run_timestamps(Tally *tally, CellKind kind, const Chunk *chun
         const char *text = chunk->text + cell->start;
         uint64_t nondigits = scan_bits(chunk->scan.nondigits, cell->start);
         unsigned length = cell->length - zoned;
-        if (!moment_has_plain_time(text, length, nondigits) || text[10] != between ||
-            (zoned && text[length] != 'Z') || !moment_starts_with_date(text, nondigits))
+        if (!moment_has_plain_digits(length, nondigits) || !moment_has_plain_time(text, length) ||
+            text[10] != between || (zoned && text[length] != 'Z') ||
+            !moment_starts_with_date(text, nondigits))
             break;
-        traits |= length > 19 ? TRAIT_SUBSECOND : 0;
+        traits |= (length > 19) * TRAIT_SUBSECOND;
         if (!(traits & TRAIT_TIME_OF_DAY) && moment_plain_time(text, length))
             traits |= TRAIT_TIME_OF_DAY;
     }

@@ -1,8 +1,8 @@
 /* Looking into values: attributes, items, slices and iteration. */
 #include "jinja/library.h"
 
-static const Function *methods_of(Value value) {
-    static const Function *const METHODS[VALUE_OBJECT] = {
+static const Native *methods_of(Value value) {
+    static const Native *const METHODS[VALUE_OBJECT] = {
         [VALUE_STRING] = STRING_METHODS, [VALUE_LIST] = LIST_METHODS, [VALUE_TUPLE] = TUPLE_METHODS,
         [VALUE_DICT] = DICT_METHODS,     [VALUE_SET] = SET_METHODS,
     };
@@ -10,9 +10,9 @@ static const Function *methods_of(Value value) {
 }
 
 static Value find_attribute(Render *render, Value value, const char *name) {
-    const Function *method = function_find(methods_of(value), name);
+    const Native *method = native_find(methods_of(value), name);
     if (method)
-        return function_bind(render->arena, method, value);
+        return native_bind(render->arena, method, value);
     if (value.kind == VALUE_OBJECT && value.object->class->attribute)
         return value.object->class->attribute(render, value.object, name);
     return ABSENT;
@@ -138,4 +138,10 @@ Value value_items(Render *render, Value value) {
             value_append(render->arena, items, entry->key);
     }
     return items;
+}
+
+Value value_call_method(Render *render, Value value, const char *name, const Value *items,
+                        unsigned count) {
+    TRY(method, value_failed(value) ? FAILED : value_attribute(render, value, value_text(name)));
+    return jinja_call(render, method, (Arguments){items, count, ABSENT});
 }

@@ -146,7 +146,7 @@ static Value sort(Call *call) {
     return sorted ? NONE : FAILED;
 }
 
-const Function LIST_METHODS[] = {
+const Native LIST_METHODS[] = {
     {"append", "object", append, 0},
     {"extend", "iterable", extend, 0},
     {"insert", "index:i object", insert, 0},
@@ -161,7 +161,7 @@ const Function LIST_METHODS[] = {
     {0},
 };
 
-const Function TUPLE_METHODS[] = {
+const Native TUPLE_METHODS[] = {
     {"index", "value | start:i", index_of, 0},
     {"count", "value", count_of, 0},
     {0},
@@ -242,7 +242,7 @@ static Value pop_key(Call *call) {
     if (!may_change(call))
         return FAILED;
     Value removed = value_or(dict_remove(call->self, call->args[0]), call->args[1]);
-    if (value_present(removed) || call->function->variant)
+    if (value_present(removed) || call->native->variant)
         return value_or(removed, NONE);
     return refuse_missing(call, call->args[0]);
 }
@@ -264,7 +264,7 @@ static Value from_keys(Call *call) {
     return dict;
 }
 
-const Function DICT_METHODS[] = {
+const Native DICT_METHODS[] = {
     {"get", "key | default", get, 0},
     {"items", "", items, 0},
     {"keys", "", keys, 0},
@@ -301,7 +301,7 @@ Value set_filter(Arena *arena, Value left, Value right, bool inside) {
 enum { UNION, UPDATE, INTERSECTION, DIFFERENCE, SYMMETRIC_DIFFERENCE, SUBSET, SUPERSET, DISJOINT };
 
 static Value combine(Call *call) {
-    int how = call->function->variant;
+    int how = call->native->variant;
     if (how == UPDATE && !may_change(call))
         return FAILED;
     Value set = how == UPDATE ? call->self : copy(call);
@@ -320,12 +320,12 @@ static Value combine(Call *call) {
 static Value relate(Call *call) {
     TRY(other, value_set(call->render, call->args[0]));
     uint32_t shared = set_filter(call->arena, call->self, other, true).dict->count;
-    int how = call->function->variant;
+    int how = call->native->variant;
     return value_bool(shared ==
                       (how == DISJOINT ? 0 : (how == SUBSET ? call->self : other).dict->count));
 }
 
-const Function SET_METHODS[] = {
+const Native SET_METHODS[] = {
     {"add", "element", set_default, 0},
     {"remove", "element", pop_key, false},
     {"discard", "element", pop_key, true},

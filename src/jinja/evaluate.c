@@ -14,8 +14,8 @@ static Value look_up(Render *render, const Scope *scope, const Syntax *node) {
     Value value = render->host->global ? render->host->global(render, name) : ABSENT;
     if (value_present(value))
         return value;
-    const Function *function = function_find(GLOBALS, name);
-    return function ? function_bind(render->arena, function, ABSENT) : value_undefined(name);
+    const Native *function = native_find(GLOBALS, name);
+    return function ? native_bind(render->arena, function, ABSENT) : value_undefined(name);
 }
 
 static Value evaluate_sequence(Render *render, Scope *scope, const Syntax *node, ValueKind kind) {
@@ -90,7 +90,7 @@ static Value evaluate_application(Render *render, Scope *scope, const Syntax *no
     if (node->kind == SYNTAX_CALL)
         return jinja_call(render, subject, arguments);
     if (node->function)
-        return function_call(render, node->function, subject, arguments);
+        return native_call(render, node->function, subject, arguments);
     return (node->kind == SYNTAX_FILTER ? filter_apply : test_apply)(render, node->value.text,
                                                                      subject, arguments);
 }

@@ -190,12 +190,10 @@ static Value format_field(Render *render, Value value, const char *at) {
     char flag;
     if (!*at)
         return format_string(render, spec, value);
-    Value strftime =
-        value.kind == VALUE_OBJECT ? value_attribute(render, value, value_text("strftime")) : NONE;
-    if (strftime.kind == VALUE_OBJECT)
+    if (value.kind == VALUE_OBJECT && native_find(value.object->class->methods, "strftime"))
         return format_string(
             render, spec,
-            jinja_call(render, strftime, (Arguments){(Value[]){value_text(at)}, 1, ABSENT}));
+            value_call_method(render, value, "strftime", (Value[]){value_text(at)}, 1));
     const char *second = g_utf8_next_char(at);
     bool has_fill = accept(&second, "<>^=", &spec.align);
     if (has_fill) {

@@ -69,7 +69,7 @@ static Value cycler_reset(Call *call) {
     return NONE;
 }
 
-static const Function CYCLER_METHODS[] = {
+static const Native CYCLER_METHODS[] = {
     {"next", "", cycler_next, 0},
     {"reset", "", cycler_reset, 0},
     {0},
@@ -96,7 +96,7 @@ static Value new_joiner(Call *call) {
     return holder_new(call->arena, &JOINER, value_or(call->args[0], value_text(", ")));
 }
 
-const Function GLOBALS[] = {
+const Native GLOBALS[] = {
     {"range", "start:i | stop:i step:i", range, 0},
     {"dict", "*", dict, 0},
     {"namespace", "*", new_namespace, 0},

@@ -43,7 +43,7 @@ const Template *jinja_parse(Arena *arena, Span span, const char *const *tags, Di
 /* What a program adds to the language. Either may be NULL. */
 typedef struct {
     Value (*global)(Render *render, const char *name); /* ABSENT for an unknown name */
-    const struct Function *filters;                    /* see object.h */
+    const struct Native *filters;                      /* see object.h */
 } Host;
 
 /* One thread's rendering. The host fills in the first group and zeroes the rest; its own struct may
@@ -53,6 +53,9 @@ struct Render {
     Arena *arena; /* takes every value that is made */
     Diagnostics *diags;
     bool lenient; /* calling an undefined value, or looking into one, gives an undefined value */
+    /* A template whose Source has no path is none of the user's. What goes wrong in it is placed
+     * at the nearest call from one that is, or failing that here. */
+    Span origin;
 
     Span at; /* the expression being evaluated: in a native function, its call */
 
@@ -80,13 +83,15 @@ typedef struct {
 Value jinja_call(Render *render, Value callable, Arguments arguments);
 /* Calls a definition as a macro. It sees the host's globals, not its template's variables. */
 Value jinja_call_definition(Render *render, const Definition *definition, Arguments arguments);
+/* A list of what such a call would give each parameter, defaults included. */
+Value jinja_match_arguments(Render *render, const Definition *definition, Arguments arguments);
 
 /* For native functions, which return what these return. jinja_fail reports an error at render->at,
  * with the macro calls that led there. jinja_return leaves the innermost macro with `value`. */
 Value jinja_fail(Render *render, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Value jinja_return(Render *render, Value value);
-/* Where the outermost template is: render->at, or the call of the outermost macro. */
-Span jinja_outermost_span(const Render *render);
+/* The innermost, or the outermost, of the user's places that led to render->at. */
+Span jinja_place(const Render *render, bool outermost);
 
 /* The value of a Python literal such as `[1, 'a', None]`, or ABSENT if `text` is not one. */
 Value jinja_literal(Arena *arena, const char *text);

@@ -3,12 +3,12 @@
 
 #include "jinja/object.h"
 
-extern const Function STRING_METHODS[], LIST_METHODS[], TUPLE_METHODS[], DICT_METHODS[],
+extern const Native STRING_METHODS[], LIST_METHODS[], TUPLE_METHODS[], DICT_METHODS[],
     SET_METHODS[];
-extern const Function TEXT_FILTERS[], NUMBER_FILTERS[], LIST_FILTERS[], TESTS[], GLOBALS[];
+extern const Native TEXT_FILTERS[], NUMBER_FILTERS[], LIST_FILTERS[], TESTS[], GLOBALS[];
 
 /* NULL if Jinja has no such filter. */
-const Function *filter_find(const char *name);
+const Native *filter_find(const char *name);
 /* Apply a filter, Jinja's or the host's, and a test, by name. */
 Value filter_apply(Render *render, const char *name, Value value, Arguments arguments);
 Value test_apply(Render *render, const char *name, Value value, Arguments arguments);

@@ -54,7 +54,7 @@ static Value or_default(Call *call) {
 
 static Value attribute(Call *call) {
     bool is_key = value_present(dict_find(call->self, call->args[0])) &&
-                  !function_find(DICT_METHODS, call->args[0].text);
+                  !native_find(DICT_METHODS, call->args[0].text);
     return is_key ? value_undefined(call->args[0].text)
                   : value_attribute(call->render, call->self, call->args[0]);
 }
@@ -72,7 +72,7 @@ enum { FIRST, LAST, RANDOM };
 
 static Value pick(Call *call) {
     TRY(items, value_items(call->render, call->self));
-    int32_t count = (int32_t)items.list->count, which = call->function->variant;
+    int32_t count = (int32_t)items.list->count, which = call->native->variant;
     if (!count)
         return value_undefined(NULL);
     return items.list->items[which == FIRST  ? 0
@@ -157,7 +157,7 @@ static Value extreme(Call *call) {
         int order;
         if (!value_order(call->render, keys.list->items[i], keys.list->items[best], &order))
             return FAILED;
-        if (order * call->function->variant > 0)
+        if (order * call->native->variant > 0)
             best = i;
     }
     return keys.list->count ? items.list->items[best] : value_undefined(NULL);
@@ -215,7 +215,7 @@ static Value select_items(Call *call) {
         TRY(subject, follow(call->render, *item, call->args[0], ABSENT));
         TRY(verdict, value_present(test) ? test_apply(call->render, test.text, subject, arguments)
                                          : subject);
-        if (value_truth(verdict) == call->function->variant)
+        if (value_truth(verdict) == call->native->variant)
             value_append(call->arena, kept, *item);
     }
     return kept;
@@ -298,7 +298,7 @@ static Value group_by(Call *call) {
     return groups;
 }
 
-const Function LIST_FILTERS[] = {
+const Native LIST_FILTERS[] = {
     {"default", "| default_value boolean", or_default, 0},
     {"d", "| default_value boolean", or_default, 0},
     {"attr", "name:s", attribute, 0},

@@ -80,7 +80,7 @@ static Value loop_call(Render *render, const void *self, Arguments arguments) {
         run_loop(render, loop->outer, loop->syntax, *arguments.items, loop->depth + 1));
 }
 
-static const Function LOOP_METHODS[] = {
+static const Native LOOP_METHODS[] = {
     {"cycle", "*", loop_cycle, 0},
     {"changed", "*", loop_changed, 0},
     {0},

@@ -90,6 +90,17 @@ Value jinja_call_definition(Render *render, const Definition *definition, Argume
     return call_macro(render, definition->syntax, NULL, arguments);
 }
 
+Value jinja_match_arguments(Render *render, const Definition *definition, Arguments arguments) {
+    Scope *scope = scope_new(render, NULL);
+    if (value_failed(bind_arguments(render, scope, definition->syntax, arguments)) ||
+        !bind_defaults(render, scope, definition->syntax))
+        return FAILED;
+    Value values = value_list(render->arena);
+    for (const Syntax *at = definition->syntax->items; at; at = at->next)
+        value_append(render->arena, values, dict_find(scope->variables, at->value));
+    return values;
+}
+
 Value jinja_return(Render *render, Value value) {
     const Frame *frame = render->frame;
     while (frame && frame->is_caller)

@@ -119,7 +119,7 @@ static Value file_size(Call *call) {
     return render_printf(call->render, "%.1f %c%sB", scaled, *prefix, binary ? "i" : "");
 }
 
-const Function NUMBER_FILTERS[] = {
+const Native NUMBER_FILTERS[] = {
     {"int", "| default base:i", to_int, 0},
     {"float", "| default", to_float, 0},
     {"abs", "", absolute, 0},

@@ -5,19 +5,19 @@
 
 enum { PARAMETER_LIMIT = 10 };
 
-typedef struct Function Function;
+typedef struct Native Native;
 
 /* A call of a native function, with its arguments matched to its parameters. */
 typedef struct {
     Render *render;
     Arena *arena;
-    const Function *function;
+    const Native *native;
     Value self;                  /* what a method, filter or test applies to */
     Value args[PARAMETER_LIMIT]; /* ABSENT where an optional one was not given */
     Arguments rest;              /* what `*` took */
 } Call;
 
-struct Function {
+struct Native {
     const char *name;
     /* Parameter names between spaces: "old:s new:s | count:i". Those after `|` are optional. `:s`
      * demands a string and `:i` an integer; None counts as not given for an optional one of these.
@@ -30,7 +30,7 @@ struct Function {
 /* The behaviour of a kind of object. All but the name may be NULL. */
 struct Class {
     const char *name;
-    const Function *methods; /* ended by one without a name */
+    const Native *methods; /* ended by one without a name */
     /* `self.name` and `self[key]`, or ABSENT. Each is tried when the other finds nothing. */
     Value (*attribute)(Render *render, const void *self, const char *name);
     Value (*item)(Render *render, const void *self, Value key);
@@ -43,6 +43,7 @@ struct Class {
     /* Arithmetic in which either side is of this class; or ABSENT. */
     Value (*operate)(Render *render, Operator op, Value left, Value right);
     bool (*truth)(const void *self);
+    bool is_mapping; /* passes the test `mapping`, though no dict stands for it */
 };
 
 /* The object in `value` if it is of `class`, else NULL. */
@@ -50,11 +51,15 @@ static inline const void *value_as(Value value, const Class *class) {
     return value.kind == VALUE_OBJECT && value.object->class == class ? value.object : NULL;
 }
 
+/* Calls `value.name(items...)`. */
+Value value_call_method(Render *render, Value value, const char *name, const Value *items,
+                        unsigned count);
+
 /* The function called `name` in a table, or NULL. */
-const Function *function_find(const Function *table, const char *name);
+const Native *native_find(const Native *table, const char *name);
 /* A callable value. `self` may be ABSENT. */
-Value function_bind(Arena *arena, const Function *function, Value self);
-Value function_call(Render *render, const Function *function, Value self, Arguments arguments);
+Value native_bind(Arena *arena, const Native *function, Value self);
+Value native_call(Render *render, const Native *function, Value self, Arguments arguments);
 
 static inline int64_t argument_int(const Call *call, unsigned index, int64_t fallback) {
     return value_present(call->args[index]) ? call->args[index].integer : fallback;

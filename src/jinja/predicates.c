@@ -5,12 +5,13 @@
 
 /* The variant is a set of kinds. */
 static Value is_kind(Call *call) {
-    return value_bool(call->function->variant & 1 << value_plain(call->self).kind);
+    bool is_mapping = call->self.kind == VALUE_OBJECT && call->self.object->class->is_mapping;
+    ValueKind kind = is_mapping ? VALUE_DICT : value_plain(call->self).kind;
+    return value_bool(call->native->variant & 1 << kind);
 }
 
 static Value is_exactly(Call *call) {
-    return value_bool(call->self.kind == VALUE_BOOL &&
-                      call->self.integer == call->function->variant);
+    return value_bool(call->self.kind == VALUE_BOOL && call->self.integer == call->native->variant);
 }
 
 static Value is_callable(Call *call) {
@@ -20,20 +21,19 @@ static Value is_callable(Call *call) {
 
 /* The variant is the operator. */
 static Value holds(Call *call) {
-    return value_operate(call->render, call->function->variant, call->self, call->args[0]);
+    return value_operate(call->render, call->native->variant, call->self, call->args[0]);
 }
 
 /* The variant is the remainder. */
 static Value leaves(Call *call) {
     Value divisor = value_or(call->args[0], value_int(2));
     TRY(rest, value_operate(call->render, OP_MODULO, call->self, divisor));
-    return value_bool(value_equal(rest, value_int(call->function->variant)));
+    return value_bool(value_equal(rest, value_int(call->native->variant)));
 }
 
 static Value is_in_case(Call *call) {
-    TRY(text, value_str(call->render, call->self));
-    const char *method = call->function->variant ? "isupper" : "islower";
-    return function_call(call->render, function_find(STRING_METHODS, method), text, (Arguments){0});
+    return value_call_method(call->render, value_str(call->render, call->self),
+                             call->native->variant ? "isupper" : "islower", NULL, 0);
 }
 
 static Value is_same(Call *call) {
@@ -46,11 +46,11 @@ static Value is_same(Call *call) {
 
 static Value is_filter(Call *call) {
     const char *name = value_text_or(call->self, "");
-    return value_bool(filter_find(name) || function_find(call->render->host->filters, name));
+    return value_bool(filter_find(name) || native_find(call->render->host->filters, name));
 }
 
 static Value is_test(Call *call) {
-    return value_bool(function_find(TESTS, value_text_or(call->self, "")));
+    return value_bool(native_find(TESTS, value_text_or(call->self, "")));
 }
 
 enum {
@@ -59,7 +59,7 @@ enum {
         KIND_OF(UNDEFINED) | KIND_OF(STRING) | KIND_OF(LIST) | KIND_OF(TUPLE) | KIND_OF(DICT),
 };
 
-const Function TESTS[] = {
+const Native TESTS[] = {
     {"none", "", is_kind, KIND_OF(NONE)},
     {"defined", "", is_kind, ~KIND_OF(UNDEFINED)},
     {"undefined", "", is_kind, KIND_OF(UNDEFINED)},

@@ -2,17 +2,29 @@
 #include "base/interrupt.h"
 #include "jinja/interpreter.h"
 
-enum { INNER_FRAMES_SHOWN = 8, STEPS_BETWEEN_INTERRUPT_CHECKS = 1024 };
+enum { PLACES_SHOWN = 6, STEPS_BETWEEN_INTERRUPT_CHECKS = 1024 };
+
+static bool is_users(Span span) {
+    return span.source && span.source->path;
+}
+
+Span jinja_place(const Render *render, bool outermost) {
+    Span place = render->at;
+    for (const Frame *frame = render->frame; frame; frame = frame->parent)
+        if (is_users(frame->call) && (outermost || !is_users(place)))
+            place = frame->call;
+    return is_users(place) ? place : render->origin;
+}
 
 Value jinja_fail(Render *render, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    Diagnostic *error = diag_error(render->diags, render->at, "%s", message);
-    unsigned count = 0;
+    Diagnostic *error = diag_error(render->diags, jinja_place(render, false), "%s", message);
+    unsigned places = is_users(render->at);
     for (const Frame *frame = render->frame; frame; frame = frame->parent)
-        if (frame->call.source && (count++ < INNER_FRAMES_SHOWN || !frame->parent))
+        if (is_users(frame->call) && places++ && (places <= PLACES_SHOWN || !frame->parent))
             diag_relate(error, frame->call, "in \"%s\", called here", frame->name);
     return FAILED;
 }
@@ -31,13 +43,6 @@ bool value_check_bounded(Render *render, Value value) {
     jinja_fail(render, "the value is past the limit of %d levels or %d items", VALUE_DEPTH_LIMIT,
                VALUE_COUNT_LIMIT);
     return false;
-}
-
-Span jinja_outermost_span(const Render *render) {
-    Span span = render->at;
-    for (const Frame *frame = render->frame; frame; frame = frame->parent)
-        span = frame->call;
-    return span;
 }
 
 bool render_descend(Render *render, Span span) {

@@ -36,7 +36,7 @@ Value string_change_case(Arena *arena, Value string, bool upper) {
 }
 
 static Value change_case(Call *call) {
-    return string_change_case(call->arena, call->self, call->function->variant);
+    return string_change_case(call->arena, call->self, call->native->variant);
 }
 
 static bool is_cased(gunichar c) {
@@ -47,7 +47,7 @@ enum { CAPITALIZE, TITLE, SWAPCASE };
 
 static Value recase(Call *call) {
     size_t mark = render_mark(call->render);
-    int style = call->function->variant;
+    int style = call->native->variant;
     gunichar before = 0;
     for (const char *at = call->self.text; *at; at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
@@ -69,9 +69,9 @@ static bool is_stripped(const char *at, Value characters) {
 
 static Value strip(Call *call) {
     const char *start = call->self.text, *end = end_of(call->self);
-    while (call->function->variant & LEFT && start < end && is_stripped(start, call->args[0]))
+    while (call->native->variant & LEFT && start < end && is_stripped(start, call->args[0]))
         start = g_utf8_next_char(start);
-    while (call->function->variant & RIGHT && start < end &&
+    while (call->native->variant & RIGHT && start < end &&
            is_stripped(g_utf8_prev_char(end), call->args[0]))
         end = g_utf8_prev_char(end);
     return substring(call, start, end);
@@ -123,7 +123,7 @@ static Value reversed(const Call *call, Value string) {
 
 /* Splitting from the right is splitting the mirror image from the left. */
 static Value split_by(const Call *call, Value separator, int64_t limit) {
-    if (call->function->variant == LEFT)
+    if (call->native->variant == LEFT)
         return split_left(call, call->self, separator, limit);
     TRY(parts, split_left(call, reversed(call, call->self), reversed(call, separator), limit));
     ITEMS_EACH (part, parts)
@@ -144,7 +144,7 @@ static Value partition(Call *call) {
         three[1] = call->args[0];
         three[2] = parts.list->items[1];
     } else {
-        three[call->function->variant == LEFT ? 0 : 2] = call->self;
+        three[call->native->variant == LEFT ? 0 : 2] = call->self;
     }
     return value_sequence(call->arena, VALUE_TUPLE, three, 3);
 }
@@ -201,7 +201,7 @@ static Value window(const Call *call) {
 
 static Value find(Call *call) {
     TRY(text, window(call));
-    int variant = call->function->variant;
+    int variant = call->native->variant;
     const char *wanted = call->args[0].text;
     const char *found = variant & LEFT ? strstr(text.text, wanted)
                         : *wanted      ? g_strrstr(text.text, wanted)
@@ -226,8 +226,8 @@ static Value count(Call *call) {
 }
 
 static bool has_affix(const Call *call, Value text, Value affix) {
-    return call->function->variant == LEFT ? g_str_has_prefix(text.text, affix.text)
-                                           : g_str_has_suffix(text.text, affix.text);
+    return call->native->variant == LEFT ? g_str_has_prefix(text.text, affix.text)
+                                         : g_str_has_suffix(text.text, affix.text);
 }
 
 static Value starts_or_ends(Call *call) {
@@ -246,7 +246,7 @@ static Value starts_or_ends(Call *call) {
 
 static Value remove_affix(Call *call) {
     size_t cut = has_affix(call, call->self, call->args[0]) ? call->args[0].length : 0;
-    size_t start = call->function->variant == LEFT ? cut : 0;
+    size_t start = call->native->variant == LEFT ? cut : 0;
     return value_string(call->arena, call->self.text + start, call->self.length - cut);
 }
 
@@ -255,7 +255,7 @@ static Value pad(Call *call) {
     Value fill = value_or(call->args[1], value_text(" "));
     if (value_count(fill) != 1)
         return jinja_fail(call->render, "the fill must be one character");
-    int variant = call->function->variant;
+    int variant = call->native->variant;
     int64_t width = MAX(call->args[0].integer, 0), room = MAX(width - value_count(call->self), 0);
     int64_t left = variant == LEFT ? room : variant == RIGHT ? 0 : room / 2 + (room & width & 1);
     size_t mark = render_mark(call->render);
@@ -278,7 +278,7 @@ static Value zero_fill(Call *call) {
 enum { ALPHA, ALNUM, DIGIT, SPACE, IDENTIFIER, ASCII };
 
 static Value is_all(Call *call) {
-    int kind = call->function->variant;
+    int kind = call->native->variant;
     for (const char *at = call->self.text; *at; at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
         bool letter = g_unichar_isalpha(c), digit = g_unichar_isdigit(c);
@@ -297,7 +297,7 @@ static Value is_all(Call *call) {
 }
 
 static Value is_in_case(Call *call) {
-    bool upper = call->function->variant;
+    bool upper = call->native->variant;
     return value_bool(
         value_equal(call->self, string_change_case(call->arena, call->self, upper)) &&
         !value_equal(call->self, string_change_case(call->arena, call->self, !upper)));
@@ -311,7 +311,7 @@ static Value format_map(Call *call) {
     return format_braces(call->render, call->self, (Arguments){.keywords = call->args[0]});
 }
 
-const Function STRING_METHODS[] = {
+const Native STRING_METHODS[] = {
     {"lower", "", change_case, false},
     {"upper", "", change_case, true},
     {"casefold", "", change_case, false},

@@ -51,7 +51,7 @@ struct Syntax {
     Syntax *left, *right, *items, *body;
     union {
         Syntax *condition;
-        const Function *function; /* of a filter or test that Jinja has */
+        const Native *function; /* of a filter or test that Jinja has */
     };
     Syntax *next; /* in its chain */
 };

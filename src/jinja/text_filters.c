@@ -3,14 +3,12 @@
 
 static Value call_method(Render *render, const char *name, Value value, Value *args,
                          unsigned count) {
-    TRY(text, value_str(render, value));
-    return function_call(render, function_find(STRING_METHODS, name), text,
-                         (Arguments){args, count, ABSENT});
+    return value_call_method(render, value_str(render, value), name, args, count);
 }
 
 static Value change_case(Call *call) {
     TRY(text, value_str(call->render, call->self));
-    return string_change_case(call->arena, text, call->function->variant);
+    return string_change_case(call->arena, text, call->native->variant);
 }
 
 static Value capitalize(Call *call) {
@@ -236,7 +234,7 @@ static Value url_encode(Call *call) {
     return render_take(call->render, mark);
 }
 
-const Function TEXT_FILTERS[] = {
+const Native TEXT_FILTERS[] = {
     {"lower", "", change_case, false},
     {"upper", "", change_case, true},
     {"trim", "| chars:s", trim, 0},

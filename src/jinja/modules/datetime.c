@@ -74,7 +74,7 @@ Value moment_in_zone(Render *render, int64_t utc_micros, const Zone *zone) {
         render, (Moment){{&DATETIME}, utc_micros + offset * MICROS_PER_SECOND, zone, offset});
 }
 
-Value moment_utc(Arena *arena, int64_t micros) {
+Value datetime_utc(Arena *arena, int64_t micros) {
     return moment_new(arena, (Moment){{&DATETIME}, micros, &UTC, 0});
 }
 
@@ -136,7 +136,7 @@ static Value timedelta_operate(Render *render, Operator op, Value left, Value ri
 
 /* Fields from the arguments, which start at the field that the variant gives, over `fields`. */
 static Value with_arguments(Call *call, const Class *class, Fields fields, const Zone *zone) {
-    int first = call->function->variant;
+    int first = call->native->variant;
     for (int i = first; i < FIELD_COUNT; i++)
         fields.of[i] = argument_int(call, (unsigned)(i - first), fields.of[i]);
     Value given = call->args[FIELD_COUNT - first];
@@ -153,8 +153,7 @@ static Value replace(Call *call) {
 /* The variant is the number of Monday. */
 static Value weekday(Call *call) {
     int64_t since_a_monday = day_of(moment_of(call->self)) + 3;
-    return value_int(since_a_monday - floor_divide(since_a_monday, 7) * 7 +
-                     call->function->variant);
+    return value_int(since_a_monday - floor_divide(since_a_monday, 7) * 7 + call->native->variant);
 }
 
 static Value iso_calendar(Call *call) {
@@ -170,7 +169,7 @@ static Value ordinal(Call *call) {
 }
 
 static Value part(Call *call) {
-    const Class *class = call->function->variant == YEAR ? &DATE : &TIME;
+    const Class *class = call->native->variant == YEAR ? &DATE : &TIME;
     return moment_new(call->arena, (Moment){{class}, .micros = moment_of(call->self)->micros});
 }
 
@@ -206,13 +205,13 @@ static Value utc_offset(Call *call) {
         "toordinal", "", ordinal, 0                                                                \
     }
 
-static const Function DATE_METHODS[] = {
+static const Native DATE_METHODS[] = {
     CALENDAR_METHODS,
     {"replace", "| year:i month:i day:i", replace, YEAR},
     {0},
 };
 
-static const Function DATETIME_METHODS[] = {
+static const Native DATETIME_METHODS[] = {
     CALENDAR_METHODS,
     {"replace", "| year:i month:i day:i " CLOCK_PARAMETERS, replace, YEAR},
     {"date", "", part, YEAR},
@@ -223,7 +222,7 @@ static const Function DATETIME_METHODS[] = {
     {0},
 };
 
-static const Function TIME_METHODS[] = {
+static const Native TIME_METHODS[] = {
     {"strftime", "format:s", moment_strftime, 0},
     {"isoformat", "", moment_isoformat, 0},
     {"replace", "| " CLOCK_PARAMETERS, replace, HOUR},
@@ -262,7 +261,7 @@ static bool timedelta_truth(const void *self) {
     return ((const Moment *)self)->micros != 0;
 }
 
-static const Function TIMEDELTA_METHODS[] = {{"total_seconds", "", total_seconds, 0}, {0}};
+static const Native TIMEDELTA_METHODS[] = {{"total_seconds", "", total_seconds, 0}, {0}};
 
 const Class TIMEDELTA = {"timedelta",
                          TIMEDELTA_METHODS,
@@ -288,7 +287,7 @@ static Value new_timedelta(Call *call) {
 typedef struct {
     Object object;
     const Class *makes;
-    Function constructor;
+    Native constructor;
 } Type;
 
 static const Class *class_made_by(const Call *call) {
@@ -302,7 +301,7 @@ static Value construct(Call *call) {
 /* The datetime at an instant, in the zone `tz`; without one, naive, in UTC if the variant says. */
 static Value at_instant(const Call *call, int64_t micros, Value tz) {
     const Zone *zone;
-    if (!zone_argument(call->render, tz, call->function->variant ? &UTC : zone_local(call->arena),
+    if (!zone_argument(call->render, tz, call->native->variant ? &UTC : zone_local(call->arena),
                        &zone))
         return FAILED;
     TRY(aware, moment_in_zone(call->render, micros, zone));
@@ -325,7 +324,7 @@ static Value from_timestamp(Call *call) {
 }
 
 static Value from_iso_format(Call *call) {
-    Value parsed = moment_parse(call->arena, call->args[0].text);
+    Value parsed = datetime_parse(call->arena, call->args[0].text);
     if (!value_present(parsed))
         return jinja_fail(call->render, "\"%s\" is not in ISO 8601 form", call->args[0].text);
     Moment moment = *moment_of(parsed);
@@ -342,7 +341,7 @@ static Value combine(Call *call) {
 }
 
 static Value type_call(Render *render, const void *self, Arguments arguments) {
-    return function_call(render, &((const Type *)self)->constructor, value_object(self), arguments);
+    return native_call(render, &((const Type *)self)->constructor, value_object(self), arguments);
 }
 
 static Value type_attribute(Render *render, const void *self, const char *name) {
@@ -353,7 +352,7 @@ static Value type_attribute(Render *render, const void *self, const char *name) 
     return moment_from_fields(render, ((const Type *)self)->makes, ENDS[is_max], NULL);
 }
 
-static const Function TYPE_METHODS[] = {
+static const Native TYPE_METHODS[] = {
     {"now", "| tz", now, false},
     {"today", "", now, false},
     {"utcnow", "", now, true},
@@ -381,7 +380,7 @@ static Value find_type(Render *render G_GNUC_UNUSED, const void *self G_GNUC_UNU
     return ABSENT;
 }
 
-static const Function FUNCTIONS[] = {
+static const Native FUNCTIONS[] = {
     {"timedelta", "| days seconds microseconds milliseconds minutes hours weeks", new_timedelta, 0},
     {0},
 };

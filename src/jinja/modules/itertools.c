@@ -102,7 +102,7 @@ typedef struct {
 } Choosing;
 
 static bool may_choose(const Choosing *choosing, int64_t place, uint32_t index) {
-    int rule = choosing->call->function->variant;
+    int rule = choosing->call->native->variant;
     for (int64_t before = 0; before < place && rule != PRODUCT; before++)
         if (index == choosing->chosen[before]
                 ? rule != WITH_REPLACEMENT
@@ -130,20 +130,20 @@ static bool choose_from(Choosing *choosing, int64_t place) {
 }
 
 static Value choose(Call *call) {
-    bool product = call->function->variant == PRODUCT;
+    bool product = call->native->variant == PRODUCT;
     TRY(pools, read_pools(call->render, product ? call->rest : (Arguments){call->args, 1, ABSENT}));
     Value rounds = product ? value_or(dict_get(call->rest.keywords, "repeat"), value_int(1))
                            : value_or(call->args[1], value_int(pools.list->items->list->count));
     if (!value_is_integer(rounds) || rounds.integer < 0 ||
         (double)rounds.integer * pools.list->count > LONGEST_TUPLE)
-        return jinja_fail(call->render, "\"%s\" makes tuples of 0 to %d items",
-                          call->function->name, LONGEST_TUPLE);
+        return jinja_fail(call->render, "\"%s\" makes tuples of 0 to %d items", call->native->name,
+                          LONGEST_TUPLE);
     Choosing choosing = {call, pools, value_list(call->arena),
                          .length = rounds.integer * pools.list->count};
     return choose_from(&choosing, 0) ? choosing.results : FAILED;
 }
 
-static const Function FUNCTIONS[] = {
+static const Native FUNCTIONS[] = {
     {"chain", "*", chain, 0},
     {"zip_longest", "*", zip_longest, 0},
     {"repeat", "object times:i", repeat, 0},

@@ -155,7 +155,7 @@ Value moment_strptime(Call *call) {
     return moment_new(call->arena, moment);
 }
 
-Value moment_parse(Arena *arena, const char *text) {
+Value datetime_parse(Arena *arena, const char *text) {
     const char *clock = strpbrk(text, "T "), *colon = clock ? strchr(clock, ':') : NULL;
     char format[32] = "%Y-%m-%d";
     if (clock) {

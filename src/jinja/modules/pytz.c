@@ -47,17 +47,17 @@ static void zone_print(GString *out, const void *self, bool repr G_GNUC_UNUSED) 
 static Value attach(Call *call) {
     const Moment *moment = value_as(call->args[0], &DATETIME);
     const Zone *zone = (const Zone *)call->self.object;
-    bool aware = call->function->variant;
+    bool aware = call->native->variant;
     if (!moment || (moment->zone != NULL) != aware)
         return jinja_fail(call->render, "\"%s\" needs a datetime %s a time zone",
-                          call->function->name, aware ? "with" : "without");
+                          call->native->name, aware ? "with" : "without");
     if (aware)
         return moment_in_zone(call->render, moment->micros - moment->offset * MICROS_PER_SECOND,
                               zone);
     return moment_from_fields(call->render, &DATETIME, moment_fields(moment), zone);
 }
 
-static const Function ZONE_METHODS[] = {
+static const Native ZONE_METHODS[] = {
     {"localize", "dt", attach, false},
     {"normalize", "dt", attach, true},
     {0},
@@ -85,6 +85,6 @@ static Value find_utc(Render *render G_GNUC_UNUSED, const void *self G_GNUC_UNUS
     return g_ascii_strcasecmp(name, "utc") == 0 ? value_object(&UTC) : ABSENT;
 }
 
-static const Function FUNCTIONS[] = {{"timezone", "zone:s", find_zone, 0}, {0}};
+static const Native FUNCTIONS[] = {{"timezone", "zone:s", find_zone, 0}, {0}};
 
 const Object PYTZ_MODULE = {&(const Class){"module", FUNCTIONS, .attribute = find_utc}};

@@ -89,11 +89,11 @@ static Value match_span(Call *call) {
     for (int i = START; i <= END; i++)
         ends[i] =
             value_int(bytes[i] < 0 ? -1 : string_count(match->subject.text, (size_t)bytes[i]));
-    int which = call->function->variant;
+    int which = call->native->variant;
     return which == SPAN ? value_pair(call->arena, ends[START], ends[END]) : ends[which];
 }
 
-static const Function MATCH_METHODS[] = {
+static const Native MATCH_METHODS[] = {
     {"group", "*", match_group, 0},
     {"groups", "| default", match_groups, 0},
     {"groupdict", "| default", match_group_dict, 0},
@@ -165,7 +165,7 @@ static Value find_matches(const Call *call, Value subject, Anchor anchor, int64_
 }
 
 static Value search(Call *call) {
-    TRY(matches, find_matches(call, call->args[0], call->function->variant, 1));
+    TRY(matches, find_matches(call, call->args[0], call->native->variant, 1));
     return matches.list->count ? *matches.list->items : NONE;
 }
 
@@ -249,11 +249,11 @@ static Value substitute(Call *call) {
     }
     g_string_append(call->render->buffer, text + done);
     TRY(result, render_take(call->render, mark));
-    return call->function->variant ? value_pair(call->arena, result, value_int(matches.list->count))
-                                   : result;
+    return call->native->variant ? value_pair(call->arena, result, value_int(matches.list->count))
+                                 : result;
 }
 
-static const Function PATTERN_METHODS[] = {
+static const Native PATTERN_METHODS[] = {
     {"search", "string:s", search, ANYWHERE},
     {"match", "string:s", search, AT_START},
     {"fullmatch", "string:s", search, WHOLE},
@@ -279,16 +279,15 @@ static Value new_pattern(Call *call) {
         return value_refuse(call->render, call->args[0], "be a pattern");
     Pattern *pattern = arena_create(call->arena, Pattern);
     *pattern = (Pattern){
-        {&PATTERN}, call->args[0], argument_int(call, (unsigned)call->function->variant, 0)};
+        {&PATTERN}, call->args[0], argument_int(call, (unsigned)call->native->variant, 0)};
     return value_object(pattern);
 }
 
 /* re.name(pattern, ..., flags) is re.compile(pattern, flags).name(...). */
 static Value through_pattern(Call *call) {
     TRY(pattern, new_pattern(call));
-    return function_call(
-        call->render, function_find(PATTERN_METHODS, call->function->name), pattern,
-        (Arguments){call->args + 1, (unsigned)call->function->variant - 1, ABSENT});
+    return native_call(call->render, native_find(PATTERN_METHODS, call->native->name), pattern,
+                       (Arguments){call->args + 1, (unsigned)call->native->variant - 1, ABSENT});
 }
 
 static Value escape(Call *call) {
@@ -301,7 +300,7 @@ static Value escape(Call *call) {
     return render_take(call->render, mark);
 }
 
-static const Function FUNCTIONS[] = {
+static const Native FUNCTIONS[] = {
     {"compile", "pattern | flags:i", new_pattern, 1},
     {"search", "pattern string | flags:i", through_pattern, 2},
     {"match", "pattern string | flags:i", through_pattern, 2},

@@ -1,4 +1,4 @@
-/* Calls native functions: matches arguments to the parameters that a Function lists. */
+/* Calls native functions: matches arguments to the parameters that a Native lists. */
 #include "base/text.h"
 #include "jinja/interpreter.h"
 #include "jinja/library.h"
@@ -44,11 +44,11 @@ static Value bind_keyword(Call *call, const Signature *signature, const Entry *k
             continue;
         if (value_present(call->args[i]))
             return jinja_fail(call->render, "\"%s\" got two values for the argument \"%s\"",
-                              call->function->name, name);
+                              call->native->name, name);
         return call->args[i] = keyword->value;
     }
     if (!signature->takes_rest)
-        return jinja_fail(call->render, "\"%s\" takes no argument \"%s\"", call->function->name,
+        return jinja_fail(call->render, "\"%s\" takes no argument \"%s\"", call->native->name,
                           name);
     if (!value_present(call->rest.keywords))
         call->rest.keywords = value_dict(call->arena);
@@ -63,17 +63,17 @@ static Value check_argument(const Call *call, const Parameter *parameter, Value 
         return parameter->optional
                    ? NONE
                    : jinja_fail(call->render, "\"%s\" needs the argument \"%.*s\"",
-                                call->function->name, parameter->length, parameter->name);
+                                call->native->name, parameter->length, parameter->name);
     bool is_string = parameter->type == 's';
     if (!parameter->type ||
         (is_string ? argument->kind == VALUE_STRING : value_is_integer(*argument)))
         return NONE;
     return jinja_fail(call->render, "the argument \"%.*s\" of \"%s\" must be %s, not %s",
-                      parameter->length, parameter->name, call->function->name,
+                      parameter->length, parameter->name, call->native->name,
                       is_string ? "a string" : "an integer", value_type_name(*argument));
 }
 
-Value function_call(Render *render, const Function *function, Value self, Arguments arguments) {
+Value native_call(Render *render, const Native *function, Value self, Arguments arguments) {
     Call call = {render, render->arena, function, self, .rest = {0}};
     Signature signature;
     read_signature(function->parameters, &signature);
@@ -97,7 +97,7 @@ Value function_call(Render *render, const Function *function, Value self, Argume
     return render_step(render) ? function->run(&call) : FAILED;
 }
 
-const Function *function_find(const Function *table, const char *name) {
+const Native *native_find(const Native *table, const char *name) {
     for (; table && table->name; table++)
         if (*table->name == *name && strcmp(table->name, name) == 0)
             return table;
@@ -106,18 +106,18 @@ const Function *function_find(const Function *table, const char *name) {
 
 typedef struct {
     Object object;
-    const Function *function;
+    const Native *function;
     Value self;
 } Bound;
 
 static Value bound_call(Render *render, const void *self, Arguments arguments) {
     const Bound *bound = self;
-    return function_call(render, bound->function, bound->self, arguments);
+    return native_call(render, bound->function, bound->self, arguments);
 }
 
 static const Class BOUND = {"function", .call = bound_call};
 
-Value function_bind(Arena *arena, const Function *function, Value self) {
+Value native_bind(Arena *arena, const Native *function, Value self) {
     Bound *bound = arena_create(arena, Bound);
     *bound = (Bound){{&BOUND}, function, self};
     return value_object(bound);
@@ -135,27 +135,27 @@ Value jinja_call(Render *render, Value callable, Arguments arguments) {
     return result;
 }
 
-const Function *filter_find(const char *name) {
-    const Function *filter = function_find(LIST_FILTERS, name);
-    filter = filter ? filter : function_find(TEXT_FILTERS, name);
-    return filter ? filter : function_find(NUMBER_FILTERS, name);
+const Native *filter_find(const char *name) {
+    const Native *filter = native_find(LIST_FILTERS, name);
+    filter = filter ? filter : native_find(TEXT_FILTERS, name);
+    return filter ? filter : native_find(NUMBER_FILTERS, name);
 }
 
 Value filter_apply(Render *render, const char *name, Value value, Arguments arguments) {
-    const Function *filter = filter_find(name);
-    filter = filter ? filter : function_find(render->host->filters, name);
+    const Native *filter = filter_find(name);
+    filter = filter ? filter : native_find(render->host->filters, name);
     if (!filter)
         return jinja_fail(render, "there is no filter \"%s\"", name);
     if (!render_descend(render, render->at))
         return FAILED;
-    Value result = function_call(render, filter, value, arguments);
+    Value result = native_call(render, filter, value, arguments);
     render->depth--;
     return result;
 }
 
 Value test_apply(Render *render, const char *name, Value value, Arguments arguments) {
-    const Function *test = function_find(TESTS, name);
+    const Native *test = native_find(TESTS, name);
     if (!test)
         return jinja_fail(render, "there is no test \"%s\"", name);
-    return function_call(render, test, value, arguments);
+    return native_call(render, test, value, arguments);
 }

@@ -58,9 +58,9 @@ class PostgresProject(Project):
         self.admin = admin | {"dbname": "shop"}
         self.login = self.admin | {"user": "builder", "password": PASSWORD}
 
-    def base_files(self, is_dbt, **changes):
-        target = self.login | {"type": "postgres", "schema": "main", "port": int(self.admin["port"])}
-        return targets.base_files(target | changes, is_dbt)
+    def base_files(self, is_dbt):
+        target = {"type": "postgres", "schema": "main", "port": int(self.admin["port"])}
+        return targets.base_files(self.login | target, is_dbt)
 
     def connect(self, as_admin=False):
         return Connection(**(self.admin if as_admin else self.login))

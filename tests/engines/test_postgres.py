@@ -106,6 +106,28 @@ def test_an_older_snapshot_never_finds_the_table_empty(pg, kind):
             assert reader.execute("SELECT count(*) FROM t") == [["1"]]
 
 
+def test_a_reader_sees_whole_tables_while_runs_are_killed(pg):
+    rng, size = random.Random(1), 20000
+    pg.write({"models/m.sql": TABLE + "SELECT * FROM smelt.t",
+              "models/v.sql": "SELECT version FROM smelt.m"})
+
+    def write(version):
+        header = f"version,c{version // 2}\n"  # the columns change every other time
+        return pg.write({"seeds/t.csv": header + f"{version},x\n" * size})
+
+    write(0).run("build")
+    with pg.connect() as reader:
+        for version in range(1, 25):
+            with write(version).start("build") as process:
+                for _ in range(rng.randrange(40)):
+                    seen = reader.execute(f"SELECT count(*) FROM {rng.choice('tmv')} "
+                                          f"GROUP BY version")
+                    assert seen == [[str(size)]]
+                process.send_signal(rng.choice([signal.SIGINT, signal.SIGKILL]))
+    pg.run("build")
+    assert pg.rows("SELECT DISTINCT version FROM v") == [["24"]]
+
+
 def test_views_over_many_seeds_that_all_change(pg):
     names = [f"s{n}" for n in range(8)]
     pg.write({f"seeds/{name}.csv": "id\n1\n" for name in names}).run("seed")

@@ -14,7 +14,9 @@ WITH r AS (
     SELECT a.*, r.name, r.same_kind, format('ALTER TABLE %s ALTER %I ', r.name, attname) AS alter
     FROM r JOIN pg_attribute a ON attrelid = r.oid AND attnum > 0 AND NOT attisdropped
 ), grantees AS (
-    SELECT 0::oid AS grantee, 'PUBLIC' AS who UNION ALL SELECT oid, quote_ident(rolname) FROM pg_roles
+    SELECT 0::oid AS grantee, 'PUBLIC' AS who
+    UNION ALL
+    SELECT oid, quote_ident(rolname) FROM pg_roles
 ), modes (mode, word) AS (
     VALUES ('D', 'DISABLE'), ('R', 'ENABLE REPLICA'), ('A', 'ENABLE ALWAYS')
 ), notes AS NOT MATERIALIZED (
@@ -36,7 +38,8 @@ SELECT role, label, attname, make, remove FROM (
            string_agg(format('GRANT %s %s ON %s TO %s %s', privilege_type,
                              '(' || quote_ident(attname) || ')', name, who,
                              CASE WHEN is_grantable THEN 'WITH GRANT OPTION' END), '; '), NULL
-    FROM (SELECT name, NULL::name AS attname, coalesce(relacl, acldefault('r', relowner)) AS acl FROM r
+    FROM (SELECT name, NULL::name AS attname, coalesce(relacl, acldefault('r', relowner)) AS acl
+          FROM r
           UNION ALL SELECT name, attname, attacl FROM a WHERE attacl IS NOT NULL) AS lists,
          aclexplode(acl) JOIN grantees USING (grantee)
     GROUP BY attname
@@ -49,7 +52,8 @@ SELECT role, label, attname, make, remove FROM (
     FROM r, LATERAL (VALUES
         ('the options', 'SET (' || array_to_string(reloptions, ', ') || ')'),
         ('the tablespace',
-         (SELECT 'SET TABLESPACE ' || quote_ident(spcname) FROM pg_tablespace WHERE oid = reltablespace)),
+         (SELECT 'SET TABLESPACE ' || quote_ident(spcname)
+          FROM pg_tablespace WHERE oid = reltablespace)),
         ('the replica identity', CASE relreplident WHEN 'f' THEN 'REPLICA IDENTITY FULL' END)
     ) AS settings (label, action)
     WHERE same_kind AND action IS NOT NULL
@@ -64,7 +68,8 @@ SELECT role, label, attname, make, remove FROM (
          THEN alter || 'SET NOT NULL' END),
         ('the statistics', CASE WHEN same_kind AND attstattarget >= 0
                                 THEN alter || 'SET STATISTICS ' || attstattarget END),
-        ('the default', (SELECT alter || 'SET DEFAULT ' || pg_get_expr(adbin, adrelid) FROM pg_attrdef
+        ('the default', (SELECT alter || 'SET DEFAULT ' || pg_get_expr(adbin, adrelid)
+                         FROM pg_attrdef
                          WHERE same_kind AND adrelid = attrelid AND adnum = attnum))
     ) AS settings (what, make)
     WHERE make IS NOT NULL
@@ -122,7 +127,8 @@ SELECT role, label, attname, make, remove FROM (
                          CASE WHEN polpermissive THEN 'PERMISSIVE' ELSE 'RESTRICTIVE' END,
                          CASE polcmd WHEN 'r' THEN 'SELECT' WHEN 'a' THEN 'INSERT'
                                      WHEN 'w' THEN 'UPDATE' WHEN 'd' THEN 'DELETE' ELSE 'ALL' END,
-                         (SELECT string_agg(who, ', ') FROM grantees WHERE grantee = ANY (polroles))),
+                         (SELECT string_agg(who, ', ')
+                          FROM grantees WHERE grantee = ANY (polroles))),
                   ' USING (' || pg_get_expr(polqual, polrelid) || ')',
                   ' WITH CHECK (' || pg_get_expr(polwithcheck, polrelid) || ')',
                   format('; COMMENT ON POLICY %I ON %s', polname, name) || note),
@@ -130,8 +136,10 @@ SELECT role, label, attname, make, remove FROM (
     FROM r JOIN pg_policy p ON polrelid = r.oid
     LEFT JOIN notes ON objoid = p.oid AND classoid = 'pg_policy'::regclass
     UNION ALL
-    SELECT 12, 'a', 'row security', NULL, format('ALTER TABLE %s %s ROW LEVEL SECURITY', name, word), NULL
-    FROM r, LATERAL (VALUES ('ENABLE', relrowsecurity), ('FORCE', relforcerowsecurity)) AS uses (word, used)
+    SELECT 12, 'a', 'row security', NULL,
+           format('ALTER TABLE %s %s ROW LEVEL SECURITY', name, word), NULL
+    FROM r, LATERAL (VALUES ('ENABLE', relrowsecurity),
+                            ('FORCE', relforcerowsecurity)) AS uses (word, used)
     WHERE used
     UNION ALL
     SELECT 13, 'g', label, NULL, NULL, NULL FROM (

@@ -8,6 +8,7 @@ SELECT CASE relkind WHEN 'v' THEN 'VIEW' WHEN 'm' THEN 'MATERIALIZED VIEW'
            SELECT FROM pg_publication_tables WHERE tablename = relname),
        row_security_active(c.oid),
        relhastriggers AND EXISTS (SELECT FROM pg_constraint WHERE confrelid = c.oid),
-       relhastriggers AND EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f')
+       relhastriggers AND EXISTS (
+           SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f')
 FROM pg_class c
 WHERE oid = to_regclass($1) AND relkind IN ('r', 'p', 'f', 'v', 'm')

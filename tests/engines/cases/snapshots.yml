@@ -30,7 +30,7 @@
   steps:
     - run: snapshot
     - write: {<<: *second, target: null}
-      run: snapshot --full-refresh
+      run: build --full-refresh
       columns:
         plain: {id: INTEGER, v: VARCHAR, seen: DATE, dbt_scd_id: VARCHAR, dbt_updated_at: DATE,
                 dbt_valid_from: DATE, dbt_valid_to: DATE}

@@ -27,19 +27,38 @@ void json_append(GString *out, const json_t *value, size_t flags) {
     json_dump_callback(value, append_piece, out, flags | JSON_ENCODE_ANY);
 }
 
-void json_append_string(GString *out, const char *text, size_t length) {
-    size_t plain = 0;
-    while (plain < length && text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' &&
-           text[plain] != '\\')
-        plain++;
-    if (plain == length) {
-        g_string_append_c(g_string_append_len(g_string_append_c(out, '"'), text, (gssize)length),
-                          '"');
-        return;
+static bool is_plain(unsigned char byte) {
+    return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\';
+}
+
+/* Appends the character at `at`, which is not plain, and returns what follows it. */
+static const char *append_special(GString *out, const char *at, const char *end) {
+    static const char escapes[0x80] = {
+        ['"'] = '"', ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
+    unsigned char byte = *at;
+    if (byte < 0x80 && escapes[byte]) {
+        g_string_append_c(g_string_append_c(out, '\\'), escapes[byte]);
+    } else if (byte < 0x80) {
+        g_string_append_printf(out, "\\u%04X", byte);
+    } else if ((gint32)g_utf8_get_char_validated(at, end - at) < 0) {
+        g_string_append(out, "\uFFFD");
+    } else {
+        g_string_append_len(out, at, g_utf8_next_char(at) - at);
+        return g_utf8_next_char(at);
     }
-    json_t *exact = json_stringn(text, length);
-    g_autoptr(json_t) value = exact ? exact : json_text(text);
-    json_append(out, value, 0);
+    return at + 1;
+}
+
+void json_append_string(GString *out, const char *text, size_t length) {
+    g_string_append_c(out, '"');
+    for (const char *at = text, *end = text + length; at < end;) {
+        const char *plain = at;
+        while (at < end && is_plain(*at))
+            at++;
+        g_string_append_len(out, plain, at - plain);
+        at = at < end ? append_special(out, at, end) : at;
+    }
+    g_string_append_c(out, '"');
 }
 
 json_t *json_state_read(const Workspace *workspace, const char *path, int version) {

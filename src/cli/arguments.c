@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "base/text.h"
+#include "cli/dbt_flags.h"
 
 #include <getopt.h>
 #include <string.h>
@@ -18,12 +19,18 @@ const Command *const COMMANDS[] = {
 /* What getopt returns for an argument, and for the first flag's long names. */
 enum { PLAIN_WORD = 1, FIRST_FLAG = 256 };
 
+static void add_flags(GPtrArray *flags, const Flag *set) {
+    for (const Flag *flag = set; flag && flag->name; flag++)
+        g_ptr_array_add(flags, (Flag *)flag);
+}
+
 GPtrArray *arguments_flags(const Command *command, Arena *arena) {
     GPtrArray *flags = arena_list(arena);
-    for (int set = 0; set <= FLAG_SET_LIMIT; set++)
-        for (const Flag *flag = set < FLAG_SET_LIMIT ? command->flags[set] : COMMON_FLAGS;
-             flag && flag->name; flag++)
-            g_ptr_array_add(flags, (Flag *)flag);
+    for (int set = 0; set < FLAG_SET_LIMIT; set++)
+        add_flags(flags, command->flags[set]);
+    for (int set = 0; set < FLAG_SET_LIMIT; set++)
+        add_flags(flags, dbt_flags_beside(command->flags[set]));
+    add_flags(flags, COMMON_FLAGS);
     return flags;
 }
 

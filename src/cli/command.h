@@ -79,6 +79,8 @@ Project *invocation_project(Invocation *invocation);
 GPtrArray *invocation_select(Invocation *invocation, NodeKinds kinds);
 /* The same for the nodes that the arguments name, if there are any. */
 GPtrArray *invocation_named(Invocation *invocation, NodeKinds kinds);
+/* A loose node for SQL from the command line, once the project is loaded. NULL on error. */
+const Node *invocation_query(Invocation *invocation, const char *sql);
 /* Prints and forgets the diagnostics so far. False if they hold an error, or a warning under
  * --warn-error. */
 bool invocation_report(Invocation *invocation);

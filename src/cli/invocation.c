@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "base/text.h"
+#include "cli/dbt_flags.h"
 #include "frontend/frontend.h"
 
 #include <string.h>
@@ -46,7 +47,7 @@ bool invocation_format(Invocation *invocation, Format *out) {
 Workspace *invocation_workspace(Invocation *invocation) {
     if (invocation->workspace)
         return invocation->workspace;
-    const char *given = invocation_flag(invocation, "project-dir");
+    const char *given = dbt_flags_project_dir(invocation);
     g_autofree char *start = g_canonicalize_filename(given ? given : ".", NULL);
     g_autofree char *root = frontend_find_root(start);
     if (!root || (given && strcmp(root, start) != 0)) {
@@ -58,6 +59,7 @@ Workspace *invocation_workspace(Invocation *invocation) {
     }
     invocation->workspace = workspace_new(root);
     invocation->console.secrets = invocation->workspace->secrets;
+    dbt_flags_read_environment(invocation);
     return invocation->workspace;
 }
 
@@ -82,6 +84,7 @@ Project *invocation_project(Invocation *invocation) {
         return NULL;
     LoadOptions options = invocation_load_options(invocation);
     invocation->project = frontend_load(invocation->workspace, &options, &invocation->diags);
+    dbt_flags_settle(invocation);
     return invocation_report(invocation) ? invocation->project : NULL;
 }
 
@@ -115,6 +118,7 @@ GPtrArray *invocation_select(Invocation *invocation, NodeKinds kinds) {
         return NULL;
     Selector selector = {invocation_flag(invocation, "select"),
                          invocation_flag(invocation, "exclude"), mode, kinds & wanted & ~unwanted};
+    dbt_flags_choose_selector(invocation, &selector);
     GPtrArray *nodes = arena_adopt(invocation->arena,
                                    select_nodes(invocation->project, &selector, &invocation->diags),
                                    (GDestroyNotify)g_ptr_array_unref);
@@ -133,6 +137,17 @@ GPtrArray *invocation_named(Invocation *invocation, NodeKinds kinds) {
             g_ptr_array_add(nodes, node);
     }
     return invocation_report(invocation) ? nodes : NULL;
+}
+
+const Node *invocation_query(Invocation *invocation, const char *sql) {
+    Project *project = invocation->project;
+    if (!g_utf8_validate(sql, -1, NULL)) {
+        diag_error(&invocation->diags, NO_SPAN, "the SQL is not UTF-8 text");
+        return NULL;
+    }
+    const Node *node = project->frontend->parse_query(
+        project, source_new(project->arena, "<query>", sql, strlen(sql)), &invocation->diags);
+    return invocation->diags.errors ? NULL : node;
 }
 
 bool invocation_report(Invocation *invocation) {

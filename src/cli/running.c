@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/text.h"
+#include "cli/dbt_flags.h"
 #include "cli/progress.h"
 
 /* --show-results prints small seeds whole, and the start of large ones. */
@@ -54,7 +55,8 @@ int running_main(Invocation *invocation, NodeKinds kinds, RunningMode mode) {
     RunOptions options;
     const Project *project = invocation_project(invocation);
     const GPtrArray *nodes = project ? invocation_select(invocation, kinds) : NULL;
-    if (!nodes || !read_options(invocation, kinds, mode, &options))
+    if (!nodes || !read_options(invocation, kinds, mode, &options) ||
+        !dbt_flags_defer(invocation, nodes))
         return EXIT_USAGE;
     Progress progress = progress_new(&invocation->console, project);
     progress.shows_lines = mode == RUNNING_BUILDS;

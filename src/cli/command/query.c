@@ -2,22 +2,14 @@
 #include "cli/command.h"
 #include "cli/progress.h"
 
-#include <string.h>
-
 static int run(Invocation *invocation) {
     Format format;
     Project *project =
         invocation_format(invocation, &format) ? invocation_project(invocation) : NULL;
     if (!project)
         return EXIT_USAGE;
-    const char *text = invocation->arguments->pdata[0];
-    if (!g_utf8_validate(text, -1, NULL)) {
-        diag_error(&invocation->diags, NO_SPAN, "the SQL is not UTF-8 text");
-        return EXIT_USAGE;
-    }
-    const Node *node = project->frontend->parse_query(
-        project, source_new(project->arena, "<query>", text, strlen(text)), &invocation->diags);
-    if (!node || invocation->diags.errors)
+    const Node *node = invocation_query(invocation, invocation->arguments->pdata[0]);
+    if (!node)
         return EXIT_FAILED;
     Progress progress = progress_new(&invocation->console, project);
     TablePrinter *printer = table_printer_new(&invocation->console, format, 0);

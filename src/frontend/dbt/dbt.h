@@ -11,14 +11,6 @@
 
 typedef struct DbtContext DbtContext; /* the template machinery: see context/ */
 
-/* The root project, or a package that it has installed. */
-typedef struct {
-    const char *name;
-    const char *folder;     /* before each of its paths: "", or "dbt_packages/name/" */
-    const Yaml *file;       /* dbt_project.yml, rendered except for hooks and vars */
-    GPtrArray *macro_files; /* of Source: macro-paths, then the generic folder of test-paths */
-} DbtPackage;
-
 typedef enum {
     DBT_MODEL,
     DBT_SEED,
@@ -27,7 +19,18 @@ typedef enum {
     DBT_UNIT_TEST,
     DBT_SOURCE,
     DBT_OPERATION, /* a hook of the run, or SQL from the command line */
+    DBT_KIND_COUNT,
 } DbtKind;
+
+/* The root project, or a package that it has installed. */
+typedef struct {
+    const char *name;
+    const char *folder;     /* before each of its paths: "", or "dbt_packages/name/" */
+    const Yaml *file;       /* dbt_project.yml, rendered except for hooks and vars */
+    GPtrArray *macro_files; /* of Source: macro-paths, then the generic folder of test-paths */
+    /* By DbtKind: the config that dbt_project.yml gives, rendered and as written. */
+    const struct ConfigTree *config[DBT_KIND_COUNT], *written_config[DBT_KIND_COUNT];
+} DbtPackage;
 
 /* One call of ref() or source(). */
 typedef struct {
@@ -54,6 +57,8 @@ typedef struct {
     const Yaml *arguments;
     const char *column_name; /* that it is declared on, or NULL */
     struct DbtNode *subject;
+    const Yaml *config; /* the map that the declaration gives */
+    bool plain;         /* one of dbt's own four, used in a way that needs no template */
 } DbtGenericTest;
 
 /* Anything that has a unique_id and may hold a template. Node.frontend and Hook.frontend point to
@@ -68,6 +73,7 @@ typedef struct DbtNode {
     Span span;              /* where it is defined */
     Span body;              /* its template; NO_SPAN for seeds, sources and generic tests */
     const Yaml *properties; /* its entry in a properties file, rendered; or NULL */
+    const struct DbtFile *properties_file;
     /* A map of all its config, without defaults. Keys have no "+"; hooks are lists of maps under
      * "pre-hook" and "post-hook". During the first rendering it lacks the node's own config(). */
     const Yaml *config;
@@ -82,9 +88,13 @@ typedef struct DbtNode {
     const DbtGenericTest *generic; /* or NULL */
     /* Of a unit test: a map that may have `macros`, `vars` and `env_vars`; or NULL. */
     const Yaml *overrides;
+    const Hook *hook; /* of an operation that is a hook of the run */
     DbtCalls calls;
-    Diagnostics diags; /* found on a worker thread, and reported in the order of the nodes */
-    Node *node;        /* in the graph; NULL if it is disabled, an operation, or not yet linked */
+    bool enabled;
+    GPtrArray *tests;   /* of DbtNode: the generic tests that are declared on it */
+    GPtrArray *parents; /* of DbtNode: what each of its calls means */
+    Diagnostics diags;  /* found on a worker thread, and reported in the order of the nodes */
+    Node *node;         /* in the graph; NULL if it is disabled, an operation, or not yet linked */
 } DbtNode;
 
 /* Project.frontend_data. */
@@ -101,9 +111,14 @@ typedef struct {
 
     GHashTable *refables; /* name -> a list of the models, seeds and snapshots of that name */
     GHashTable *sources;  /* table name -> a list of the sources of that name */
+    GHashTable *by_path;  /* path -> the model or singular test that is that whole file */
     GHashTable *docs;     /* name -> a list of DbtDoc */
+    GHashTable *macros;   /* name, less a dispatch prefix -> a list of the user's DbtMacros */
+    const Yaml *defaults; /* defaults.yml */
 } DbtProject;
 
+/* Whether this front end loaded the project. */
+bool dbt_is(const Project *project);
 static inline DbtProject *dbt_of(const Project *project) {
     return project->frontend_data;
 }
@@ -130,3 +145,6 @@ const char *dbt_doc(const DbtProject *dbt, const DbtPackage *from, const char *p
 const Yaml *dbt_describe(const DbtProject *dbt, Arena *arena, const DbtNode *node);
 /* The value of a config key, else dbt's default for that kind of node, else NULL. */
 const Yaml *dbt_config(const DbtProject *dbt, const DbtNode *node, const char *key);
+
+/* The map in the value of a flag such as --vars. NULL if `text` is NULL or empty, and on error. */
+const Yaml *dbt_parse_flag(Arena *arena, const char *flag, const char *text, Diagnostics *diags);

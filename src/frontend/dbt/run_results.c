@@ -1,0 +1,85 @@
+/* Writes run_results.json, in dbt's schema v6. */
+#include "frontend/dbt/artifacts.h"
+#include "frontend/dbt/data.h"
+
+#include "base/calendar.h"
+
+static const Yaml *seconds(Arena *arena, int64_t from, int64_t to) {
+    return data_real(arena, (double)(to - from) / MICROS_PER_SECOND);
+}
+
+static const Yaml *timing(Arena *arena, const NodeResult *result) {
+    Yaml *steps = data_list(arena), *step = data_map(arena);
+    data_add_text(arena, step, "name", "execute");
+    data_add_text(arena, step, "started_at", dbt_timestamp(arena, result->started));
+    data_add_text(arena, step, "completed_at", dbt_timestamp(arena, result->finished));
+    if (result->started)
+        data_append(arena, steps, step);
+    return steps;
+}
+
+static const char *success_message(Arena *arena, const NodeResult *result) {
+    if (result->node->kind != NODE_SEED || result->rows < 0)
+        return "OK";
+    return arena_printf(arena, "%s %" G_GINT64_FORMAT, result->recreated ? "CREATE" : "INSERT",
+                        result->rows);
+}
+
+static const char *message(Arena *arena, const NodeResult *result) {
+    const Diagnostic *error = diagnostics_first_error(&result->diags);
+    if (result->failures > 0 && result->status != STATUS_SUCCESS && result->node->data_test)
+        return arena_printf(arena, "Got %" G_GINT64_FORMAT " result%s", result->failures,
+                            result->failures == 1 ? "" : "s");
+    if (error)
+        return arena_take(arena, g_utf8_make_valid(error->message, -1));
+    bool built = result->status == STATUS_SUCCESS && !node_is(result->node, TEST_KINDS);
+    return built ? success_message(arena, result) : NULL;
+}
+
+static const Yaml *adapter_response(Arena *arena, const NodeResult *result) {
+    Yaml *response = data_map(arena);
+    if (result->status != STATUS_ERROR && result->status != STATUS_SKIPPED)
+        data_add_text(arena, response, "_message", success_message(arena, result));
+    if (result->rows >= 0)
+        data_add(arena, response, "rows_affected", data_int(arena, result->rows));
+    return response;
+}
+
+static const Yaml *result_entry(const DbtProject *dbt, Arena *arena, const NodeResult *result) {
+    Yaml *entry = data_map(arena);
+    data_add_text(arena, entry, "unique_id", result->node->id);
+    data_add_text(arena, entry, "status", node_result_status_name(result));
+    data_add_text(arena, entry, "message", message(arena, result));
+    data_add(arena, entry, "failures",
+             result->failures >= 0 ? data_int(arena, result->failures) : NULL);
+    data_add(arena, entry, "timing", timing(arena, result));
+    data_add(arena, entry, "execution_time", seconds(arena, result->started, result->finished));
+    data_add_text(arena, entry, "thread_id", arena_printf(arena, "Thread-%u", result->worker + 1));
+    data_add(arena, entry, "adapter_response", adapter_response(arena, result));
+    data_add(arena, entry, "compiled", result->compiled ? data_bool(arena, true) : NULL);
+    data_add_text(arena, entry, "compiled_code", result->compiled);
+    data_add_text(arena, entry, "relation_name",
+                  dbt_relation_name(dbt, arena, result->node->frontend));
+    return entry;
+}
+
+bool dbt_write_run_results(const DbtProject *dbt, const RunReport *report, Diagnostics *diags) {
+    const Project *project = dbt->project;
+    g_autoptr(Arena) arena = arena_new();
+    Yaml *file = data_map(arena), *results = data_list(arena), *args = data_map(arena);
+    LIST_EACH (const NodeResult, result, report->results)
+        data_append(arena, results, result_entry(dbt, arena, result));
+    data_add_text(arena, args, "which", project->options.command);
+    data_add_text(arena, args, "target", project->target->name);
+    data_add(arena, args, "full_refresh", data_bool(arena, project->options.full_refresh));
+    data_add(arena, file, "metadata", dbt_metadata(dbt, arena, "run-results/v6"));
+    data_add(arena, file, "results", results);
+    data_add(arena, file, "elapsed_time", seconds(arena, report->started, report->finished));
+    data_add(arena, file, "args", args);
+    g_autoptr(GString) out = g_string_new(NULL);
+    data_append_json(out, file);
+    g_string_append_c(out, '\n');
+    return workspace_write(project->workspace,
+                           arena_printf(arena, "%s/run_results.json", project->target_folder),
+                           out->str, (gssize)out->len, diags);
+}

@@ -133,7 +133,7 @@ static void set_folders(Loader *loader) {
         g_ptr_array_add(project->clean_paths, (char *)project->target_folder);
 }
 
-void dbt_project_load(Project *project, Diagnostics *diags) {
+Loader dbt_loader_start(Project *project, Diagnostics *diags) {
     Arena *arena = project->arena;
     DbtProject *dbt = dbt_project_new(project);
     Loader loader = {
@@ -150,6 +150,12 @@ void dbt_project_load(Project *project, Diagnostics *diags) {
 
     dbt_read_root(&loader);
     dbt->context = dbt_context_new(dbt);
+    return loader;
+}
+
+void dbt_project_load(Project *project, Diagnostics *diags) {
+    Loader loader = dbt_loader_start(project, diags);
+    DbtProject *dbt = loader.dbt;
     dbt_read_profile(&loader);
     dbt_read_packages(&loader);
     set_folders(&loader);

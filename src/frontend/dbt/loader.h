@@ -29,12 +29,19 @@ typedef struct {
     GPtrArray *fixture_files;  /* of DbtFile */
 } Loader;
 
+/* load.c */
+
+/* Makes `project` a dbt project that has only its root's file, unrendered, and its context. */
+Loader dbt_loader_start(Project *project, Diagnostics *diags);
+
 /* package.c */
 
 /* Reads the root's dbt_project.yml and --vars, and leaves them unrendered. */
 void dbt_read_root(Loader *loader);
 /* Renders the root's file, once there is a target, and adds the installed packages. */
 void dbt_read_packages(Loader *loader);
+/* The folder that holds the installed packages. */
+const char *dbt_install_folder(const Loader *loader);
 
 /* profile.c */
 

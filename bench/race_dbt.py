@@ -121,7 +121,7 @@ def against_dbt(bench: Bench, work: str, command: str, must: float, aim: float) 
 
 def race_dbt_build(bench: Bench) -> None:
     inputs.write_files(bench.folder, PROJECT | SHOP_MODELS | shop_seeds())
-    against_dbt(bench, "`build` of a dbt project with 3 seeds, 5 models and 20 tests", "build", 40, 60)
+    against_dbt(bench, "`build` of a dbt project: 3 seeds, 5 models, 20 tests", "build", 40, 60)
 
 
 def race_dbt_parse(bench: Bench) -> None:

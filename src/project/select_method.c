@@ -36,11 +36,23 @@ static const char *last_segment(const Node *node) {
     return list_length(node->fqn) ? node->fqn->pdata[node->fqn->len - 1] : node->name;
 }
 
+/* The fqn of a version of a model ends in the model's name and "v2". */
+static bool fits_version(const Pattern *pattern, const Node *node) {
+    unsigned length = list_length(node->fqn);
+    if (length < 2 || strcmp(node->fqn->pdata[length - 2], node->name) != 0)
+        return false;
+    g_string_printf(pattern->scratch, "%s.%s", node->name, last_segment(node));
+    bool dotted = fits(pattern, pattern->scratch->str);
+    pattern->scratch->str[strlen(node->name)] = '_';
+    return dotted || fits(pattern, pattern->scratch->str);
+}
+
 static bool by_fqn(const Pattern *pattern, const Node *node) {
     /* A package's sources are reached through source: alone. */
     if (node->package && node->kind == NODE_SOURCE)
         return false;
-    if (fits(pattern, node->name) || fits(pattern, last_segment(node)))
+    if (fits(pattern, node->name) || fits(pattern, last_segment(node)) ||
+        fits_version(pattern, node))
         return true;
     GString *dotted = g_string_truncate(pattern->scratch, 0);
     LIST_EACH (const char, segment, node->fqn)

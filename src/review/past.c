@@ -1,5 +1,6 @@
 #include "review/past.h"
 
+#include "base/program.h"
 #include "frontend/frontend.h"
 
 #include <errno.h>
@@ -10,22 +11,8 @@ static const char *git(const char *folder, const char *index, const char *const 
     g_auto(GStrv) environment = g_get_environ();
     if (index)
         environment = g_environ_setenv(environment, "GIT_INDEX_FILE", index, true);
-    g_autoptr(GError) error = NULL;
-    char *output = NULL, *complaint = NULL;
-    int status = 0;
-    if (!g_spawn_sync(folder, (char **)arguments, environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
-                      &output, &complaint, &status, &error)) {
-        diag_error(diags, NO_SPAN, "cannot run git: %s", error->message);
-        return NULL;
-    }
-    g_strchomp(arena_take(arena, output));
-    g_strchomp(arena_take(arena, complaint));
-    if (status != 0)
-        diag_error(diags, NO_SPAN, "git failed: %s", complaint);
-    return status == 0 ? output : NULL;
+    return program_output(arena, folder, environment, arguments, NO_SPAN, diags);
 }
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Fills `folder`, which stays empty if the commit lacks the project's. */
 static bool check_out(const char *root, const char *revision, const char *folder, Arena *arena,

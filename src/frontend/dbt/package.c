@@ -113,12 +113,17 @@ static void check_installed(Loader *loader, const char *path, const char *folder
                   "run `smelt deps`");
 }
 
+const char *dbt_install_folder(const Loader *loader) {
+    Rendering rendering = {loader->dbt, loader->arena, SCOPE_PROJECT, NULL, NULL, loader->diags};
+    const Yaml *named =
+        dbt_render(&rendering, yaml_get(dbt_root(loader->dbt)->file, "packages-install-path"));
+    return dbt_tidy_folder(loader->arena, yaml_string(named, "dbt_packages", loader->diags));
+}
+
 void dbt_read_packages(Loader *loader) {
     DbtPackage *root = loader->dbt->packages->pdata[0];
     render_package(loader, root);
-    const char *parent =
-        dbt_tidy_folder(loader->arena, yaml_string(yaml_get(root->file, "packages-install-path"),
-                                                   "dbt_packages", loader->diags));
+    const char *parent = dbt_install_folder(loader);
     GPtrArray *folders = installed_folders(loader, parent);
     LIST_EACH (const char, folder, folders)
         add_package(loader, folder);

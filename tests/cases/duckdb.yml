@@ -89,9 +89,13 @@
       SELECT 1 AS x
   steps:
     - run: build
-    - sql: CREATE INDEX by_hand ON m (y)
+    - sql: CREATE UNIQUE INDEX by_hand ON m (y)
       run: build
       rows: {SELECT index_name FROM duckdb_indexes() ORDER BY 1: [[by_hand], [hooked]]}
+    - write:
+        models/m.sql: "---\nmaterialization: table\npost_hook: CREATE INDEX renamed ON m (y)\n---\nSELECT 1 AS y"
+      run: build
+      rows: {SELECT index_name FROM duckdb_indexes() ORDER BY 1: [[by_hand], [renamed]]}
 
 - name: a table becomes a view and back, with its comment
   files: {models/m.sql: &table "---\nmaterialization: table\n---\nSELECT 1 AS x"}

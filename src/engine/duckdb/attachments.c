@@ -1,6 +1,14 @@
 /* Carries a table's indexes and constraints over to the table that replaces it. */
-#include "base/text.h"
 #include "engine/duckdb/duck.h"
+
+/* The columns of attachments.sql. */
+enum {
+    DESCRIPTION,
+    STATEMENT,  /* that makes an index */
+    CLAUSE,     /* that ALTER TABLE can add, which is only a primary key's */
+    UNIQUE_KEY, /* of a unique index */
+    SUBSTANCE,  /* equal for two that differ only in name */
+};
 
 struct DuckAttachments {
     Arena *arena;
@@ -52,8 +60,9 @@ static bool is_unique(Session *session, const char *table, const char *key, Aren
 
 static bool make_again(Session *session, const DuckAttachments *kept, size_t row,
                        Diagnostics *diags) {
-    const char *statement = rows_cell(kept->rows, row, 1), *clause = rows_cell(kept->rows, row, 2);
-    const char *key = rows_cell(kept->rows, row, 3);
+    const char *statement = rows_cell(kept->rows, row, STATEMENT),
+               *clause = rows_cell(kept->rows, row, CLAUSE);
+    const char *key = rows_cell(kept->rows, row, UNIQUE_KEY);
     const char *table = dialect_relation(&DIALECT_DUCKDB, kept->arena, kept->relation);
     if (clause)
         return session_run(session, diags, "ALTER TABLE %s ADD %s", table, clause);
@@ -67,13 +76,13 @@ static bool restore(Session *session, const DuckAttachments *kept, size_t row, D
     g_auto(Diagnostics) why = {0};
     if (make_again(session, kept, row, &why))
         return true;
-    const char *what = rows_cell(kept->rows, row, 0);
+    const char *what = rows_cell(kept->rows, row, DESCRIPTION);
     const Diagnostic *cause = diagnostics_first_error(&why);
     const char *reason = cause->message;
     /* What does not fit the columns may be dropped, but not what objects to the rows. */
     bool misfits = g_strcmp0(cause->code, "Binder") == 0 ||
                    g_strcmp0(cause->code, "Catalog") == 0 ||
-                   (!rows_cell(kept->rows, row, 1) && !rows_cell(kept->rows, row, 2));
+                   (!rows_cell(kept->rows, row, STATEMENT) && !rows_cell(kept->rows, row, CLAUSE));
     if (misfits && kept->may_drop) {
         diag_at(diags, SEVERITY_NOTE, (Location){0}, "dropped %s of \"%s\": %s", what,
                 kept->relation.name, reason);
@@ -85,18 +94,23 @@ static bool restore(Session *session, const DuckAttachments *kept, size_t row, D
     return false;
 }
 
+/* A hook may give its index a new name each time, or keep the name and change the columns. */
+static bool is_present(const Rows *present, const Rows *old, size_t row) {
+    for (size_t i = 0; i < present->count; i++)
+        if (strcmp(rows_cell(present, i, DESCRIPTION), rows_cell(old, row, DESCRIPTION)) == 0 ||
+            g_strcmp0(rows_cell(present, i, SUBSTANCE), rows_cell(old, row, SUBSTANCE)) == 0)
+            return true;
+    return false;
+}
+
 bool duck_settle(Session *session, Diagnostics *diags) {
     const DuckAttachments *kept = duck_session(session)->attachments;
-    if (!kept)
+    if (!kept || kept->rows->count == 0)
         return true;
     const Rows *present = read_attachments(session, kept->arena, kept->relation, diags);
-    GPtrArray *made = arena_list(kept->arena);
-    for (size_t row = 0; present && row < present->count; row++)
-        g_ptr_array_add(made, (char *)rows_cell(present, row, 0));
     bool ok = present != NULL;
     for (size_t row = 0; ok && row < kept->rows->count; row++)
-        ok = text_list_has(made, rows_cell(kept->rows, row, 0)) ||
-             restore(session, kept, row, diags);
+        ok = is_present(present, kept->rows, row) || restore(session, kept, row, diags);
     duck_attachments_forget(duck_session(session));
     return ok;
 }

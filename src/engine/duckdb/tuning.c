@@ -1,6 +1,5 @@
 /* Settings that suit one large load. They are the whole database's, so they last only for the load,
  * during which other sessions' statements wait. */
-#include "base/parallel.h"
 #include "engine/duckdb/duck.h"
 
 #include <xxhash.h>
@@ -8,6 +7,7 @@
 enum {
     MIB = 1 << 20,
     SAMPLE_ROWS = 4096,
+    LARGE_LOAD_BYTES = 64 * MIB,
     LONG_TEXT_BYTES = 48,
     LONG_TEXT_LOAD_BYTES = 4 * MIB,
 };
@@ -23,16 +23,34 @@ static bool user_has_set(const Target *target, const char *key) {
     return has_setting(target->settings, key) || has_setting(target->options, key);
 }
 
-/* DuckDB keeps what it has written in memory, up to its limit. A load needs only room for each
- * thread to fill one row group and compress another. 0 if that is no less than the whole. */
-static int64_t memory_needed(const BatchStream *rows) {
-    if (rows->rows <= 0)
+/* An index is built in memory, and is as large as the rows make it. */
+static bool declares_index(Columns columns) {
+    for (unsigned i = 0; i < columns.count; i++) {
+        const char *type = columns.items[i].engine_type;
+        if (type && (strcasestr(type, "primary key") || strcasestr(type, "unique")))
+            return true;
+    }
+    return false;
+}
+
+/* DuckDB keeps what it has written in memory, up to its limit. A load needs only what is in use
+ * already, and room for each thread to fill one row group and compress another. 0 if that is no
+ * less than the whole. */
+static int64_t memory_needed(DuckSession *session, const BatchStream *rows) {
+    g_auto(duckdb_result) now = {0};
+    if (rows->bytes < LARGE_LOAD_BYTES || rows->rows <= 0 || declares_index(rows->columns) ||
+        !duck_aside(session, NULL) ||
+        !duck_run(session->aside,
+                  "SELECT current_setting('threads'), sum(memory_usage_bytes) FROM duckdb_memory() "
+                  "WHERE tag <> 'BASE_TABLE'",
+                  &now, NULL))
         return 0;
+    int64_t threads = duckdb_value_int64(&now, 0, 0), in_use = duckdb_value_int64(&now, 1, 0);
     int64_t columns = rows->columns.count;
     int64_t row_bytes = rows->bytes / rows->rows + 8 * columns;
     int64_t group = row_bytes * MIN(rows->rows, DUCK_ROW_GROUP_ROWS) + columns * MIB;
-    int64_t needed = (int64_t)64 * MIB + 2 * group * parallel_cores();
-    return needed < row_bytes * rows->rows ? needed : 0;
+    int64_t room = LARGE_LOAD_BYTES + 2 * group * threads;
+    return room < row_bytes * rows->rows ? in_use + room : 0;
 }
 
 /* The bytes of the distinct values among the first rows. Hashes stand for the values. */
@@ -64,12 +82,13 @@ static bool is_long_text(const BatchStream *rows, const ArrowArray *first) {
     return bytes > cells * LONG_TEXT_BYTES;
 }
 
-static GArray *choose_settings(const Target *target, const BatchStream *rows,
+static GArray *choose_settings(DuckSession *session, const BatchStream *rows,
                                const ArrowArray *first, Arena *arena) {
+    const Target *target = session->base.engine->target;
     GArray *settings = g_array_new(false, false, sizeof(Setting));
     if (!g_path_is_absolute(target->location))
         return settings;
-    int64_t bytes = memory_needed(rows);
+    int64_t bytes = memory_needed(session, rows);
     if (bytes && !user_has_set(target, "memory_limit") && !user_has_set(target, "max_memory"))
         g_array_append_val(
             settings,
@@ -83,7 +102,7 @@ bool duck_feed_tuned(DuckSession *session, const char *statement, BatchStream *r
                      const ArrowArray *first, int64_t *count, Diagnostics *diags) {
     DuckEngine *engine = duck_engine(&session->base);
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GArray) settings = choose_settings(engine->base.target, rows, first, arena);
+    g_autoptr(GArray) settings = choose_settings(session, rows, first, arena);
     if (settings->len == 0) {
         g_autoptr(GRWLockReaderLocker) shared = g_rw_lock_reader_locker_new(&engine->tuning);
         return duck_feed(session, statement, rows, count, diags);

@@ -166,7 +166,7 @@ def test_what_cannot_be_known_is_a_hint(editor):
 
 
 HOVERS = [
-    ("FROM smelt.raw.us‸ers", ["seed raw.users (2 rows)", "id INTEGER", "zip VARCHAR -- ", "02134"]),
+    ("FROM smelt.raw.us‸ers", ["seed raw.users (2 rows)", "id INTEGER", "zip VARCHAR --", "02134"]),
     ("FROM smelt.sta‸ging.people", ["model", "One row a person", "id INTEGER name VARCHAR"]),
     ("FROM ‸smelt.ext.visits", ["source", "Page views", "user_id INTEGER -- Who came"]),
     ("FROM smelt.ext.op‸aque", ["declares no columns"]),

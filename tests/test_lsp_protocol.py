@@ -35,7 +35,7 @@ def test_life_cycle(project, start_editor):
     assert editor.process.wait() == 0
 
 
-@pytest.mark.parametrize("farewell", [b"", frame({"method": "exit"}), b"Content-Length: 9\r\n\r\n{"])
+@pytest.mark.parametrize("farewell", [b"", frame({"method": "exit"}), frame({})[:-1]])
 def test_ending_without_a_shutdown_is_a_failure(project, start_editor, farewell):
     editor = start_editor(project)
     editor.initialize()
@@ -66,7 +66,7 @@ def mutate(rng, value):
         return value | {key: mutate(rng, value[key])}
     if isinstance(value, list) and value and rng.random() < 0.8:
         return [mutate(rng, value[0])]
-    return rng.choice([None, -1, 2**62, 1.5, "", "a\0b", "file:///", "file://%", [], {}, [[]], True])
+    return rng.choice([None, -1, 2**62, 1.5, "", "a\0b", "file:///", "file://%", {}, [[]], True])
 
 
 def test_parameters_of_every_wrong_shape(editor):

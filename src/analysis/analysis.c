@@ -224,5 +224,5 @@ const char *analysis_caveat(Arena *arena, const Facts *facts) {
         return "its columns are not known, as it has an error";
     if (facts->certainty == COLUMNS_PARTIAL)
         return "it may have more columns than these";
-    return facts->approximate ? "the types are approximate: DuckDB worked them out" : NULL;
+    return facts->approximate ? "the types are approximate: the target may work out others" : NULL;
 }

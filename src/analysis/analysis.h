@@ -17,6 +17,8 @@ typedef enum {
 typedef struct {
     Certainty certainty;
     Columns columns;       /* an engine_type is in DuckDB's words, or as the user declared it */
+    const char **untyped;  /* by column: DuckDB's type for a bare NULL that a view passes on, or
+                              NULL. May be NULL. */
     bool approximate;      /* the types are DuckDB's, for SQL that runs on another engine */
     const char *unchecked; /* why its SQL was not checked or its columns are unknown; or NULL */
     bool pending;          /* an impatient analysis gave up on it */

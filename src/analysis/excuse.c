@@ -76,18 +76,23 @@ static const char *doubt_inputs(const Query *query) {
 
 const char *query_excuse(const Query *query, const char *select, const Diagnostic *error) {
     const Dialect *dialect = compilation_dialect(&query->compilation);
-    if (dialect == &DIALECT_DUCKDB && is_error(error, "Parser", NULL))
+    if (dialect == &DIALECT_DUCKDB && is_error(error, "Parser", "syntax error"))
         return NULL;
+    if (strcasestr(select, "getvariable"))
+        return "it reads a variable that a hook may set";
     const char *doubt = doubt_inputs(query);
     if (doubt)
         return doubt;
     for (size_t i = 0; i < G_N_ELEMENTS(OUT_OF_REACH); i++)
         if (is_error(error, OUT_OF_REACH[i].code, OUT_OF_REACH[i].says))
             return OUT_OF_REACH[i].reason;
+    if (is_error(error, "Binder", "referenced table") && strchr(error->message, '.'))
+        return "it qualifies a column by a schema of the database";
     if (query->approximate && !is_missing_column_anywhere(query, select, error))
-        return arena_printf(query->compilation.arena,
-                            "it or an input is for another engine, and DuckDB says: %s",
-                            error->message);
+        return arena_printf(
+            query->compilation.arena,
+            "it or an input is for another engine or other settings, and DuckDB says: %s",
+            error->message);
     if (is_error(error, "Catalog", NULL) && names_extern(query, error))
         return "it calls a function that smelt.extern declares";
     if (is_error(error, "Catalog", NULL) && query->analysis->runs_setup)

@@ -11,7 +11,8 @@ static const char *table_columns(Arena *arena, const Facts *facts) {
         if (column->type.kind == TYPE_UNKNOWN)
             continue;
         dialect_append_identifier(&DIALECT_DUCKDB, text, column->name);
-        g_string_append_printf(text, " %s, ", column_type_text(arena, column));
+        const char *untyped = facts->untyped ? facts->untyped[i] : NULL;
+        g_string_append_printf(text, " %s, ", untyped ? untyped : column_type_text(arena, column));
     }
     if (facts->certainty == COLUMNS_PARTIAL)
         g_string_append(text, "\"" MORE_COLUMNS "\" BOOLEAN");
@@ -47,12 +48,26 @@ static const char *stand_in(Compilation *compilation, const Node *input) {
         table->columns = table_columns(arena, facts);
         g_ptr_array_add(query->tables, table);
         query->approximate |= facts->approximate;
+        query->reads_untyped |= facts->untyped != NULL;
         if (facts->certainty == COLUMNS_PARTIAL && !query->partial_input)
             query->partial_input = input;
     } else if (!is_self && !query->unknown_input) {
         query->unknown_input = input;
     }
     return name;
+}
+
+static bool changes_typing(const GPtrArray *settings) {
+    LIST_EACH (const Setting, setting, settings)
+        if (g_ascii_strcasecmp(setting->key, "integer_division") == 0 ||
+            g_ascii_strcasecmp(setting->key, "old_implicit_casting") == 0)
+            return true;
+    return false;
+}
+
+static bool types_as_sandbox(const Target *target) {
+    return target->dialect == &DIALECT_DUCKDB && !changes_typing(target->settings) &&
+           !changes_typing(target->options);
 }
 
 Query *query_new(const Analysis *analysis, const Node *node, Arena *arena, Diagnostics *diags) {
@@ -67,7 +82,7 @@ Query *query_new(const Analysis *analysis, const Node *node, Arena *arena, Diagn
         .analysis = analysis,
         .tables = arena_list(arena),
         .inputs = arena_string_map(arena),
-        .approximate = node->target && node->target->dialect != &DIALECT_DUCKDB,
+        .approximate = node->target && !types_as_sandbox(node->target),
     };
     return query;
 }
@@ -196,6 +211,9 @@ static void judge(const Query *query, const MappedText *sql, Finding *bound, Fin
     case BIND_TYPED:
         finding_borrow(out, bound);
         take_columns(query, bound->facts.columns, out);
+        if (node->materialization == MATERIALIZE_VIEW ||
+            node->materialization == MATERIALIZE_EPHEMERAL)
+            out->facts.untyped = untyped_find(query, sql->string, bound->facts.columns, out->arena);
         if (node->snapshot)
             add_snapshot_columns(node->snapshot, out);
         break;

@@ -15,7 +15,8 @@ typedef struct {
     GHashTable *inputs;        /* a stand-in's SQL name -> the node */
     const Node *unknown_input; /* the first whose columns are unknown, or NULL */
     const Node *partial_input; /* the first that may have more columns, or NULL */
-    bool approximate;          /* it, or an input, is for another engine */
+    bool approximate;          /* it, or an input, is for another engine or other rules of typing */
+    bool reads_untyped;        /* an input has a column that is a bare NULL */
     struct Claims *claims;     /* see annotation.c */
 } Query;
 
@@ -31,6 +32,9 @@ Finding *query_bind(const Query *query, const char *purpose, const char *select)
 
 /* The columns that a table of the binder's result would have. It shares their strings. */
 Columns query_columns(Arena *arena, Columns bound);
+
+/* The `untyped` of a query whose result has the columns `bound`. */
+const char **untyped_find(const Query *query, const GString *sql, Columns bound, Arena *arena);
 
 /* Why an error of the binder may be no fault of the query's, or NULL if it is one. */
 const char *query_excuse(const Query *query, const char *select, const Diagnostic *error);

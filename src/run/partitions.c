@@ -74,7 +74,8 @@ static bool has_no_source(Task *task, Analysis *analysis) {
             return false;
     LIST_EACH (Node, node, analysis ? project->order : NULL)
         if (above[node->index] && node->kind == NODE_MODEL &&
-            analysis_facts(analysis, node)->unchecked)
+            (analysis_facts(analysis, node)->unchecked ||
+             analysis_facts(analysis, node)->diags.errors))
             return false;
     return true;
 }

@@ -101,6 +101,27 @@
       exit: 1
       says: [syntax error]
 
+- name: whatever builds has no error
+  files:
+    models/v.sql: SELECT NULL AS n, [] AS l, 1 AS i, 'a'::ENUM('a', 'b') AS e, {'a b':1} AS s
+    models/e.sql: "---\nmaterialization: ephemeral\n---\nFROM smelt.v"
+    models/nulls.sql: SELECT upper(n), list_concat(l, [current_date]), s."a b", enum_range(e) FROM smelt.e x
+    models/qualified.sql: SELECT main.v.i FROM smelt.v
+    models/unnamed.sql: SELECT count(*), max(i) AS I, min(i) AS i FROM smelt.v
+    models/named.sql: SELECT "count_star()", i_1 FROM smelt.unnamed
+    models/variable.sql: |
+      ---
+      materialization: table
+      pre_hook: SET VARIABLE c = 'i'
+      ---
+      SELECT COLUMNS(getvariable('c')) FROM smelt.v
+  steps:
+    - run: build
+    - {run: validate, says: [0 errors, 2 not checked]}
+    - write: {models/wrong.sql: SELECT upper(i) FROM smelt.e}
+      run: validate
+      exit: 1
+
 - name: a hook may make functions and columns
   files:
     models/a.sql: SELECT made(1) AS x

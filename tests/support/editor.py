@@ -23,7 +23,7 @@ def position(text: str, offset: int) -> Json:
 
 def covered(text: str, span: Json) -> str:
     """The text in a range that lies within one line."""
-    line = text.splitlines()[span["start"]["line"]].encode("utf-16-le")
+    line: bytes = text.splitlines()[span["start"]["line"]].encode("utf-16-le")
     return line[2 * span["start"]["character"]:2 * span["end"]["character"]].decode("utf-16-le")
 
 

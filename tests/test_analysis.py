@@ -34,7 +34,7 @@ def test_checking_a_model_has_no_effect(project, tmp_path):
     project.write({"models/a.sql": copy,
                    "models/s.yml": f'columns: [{{name: a, type: "INT); {copy}; --"}}]',
                    "models/b.sql": "FROM smelt.s"})
-    assert "not a SELECT" in project.run("validate", code=1).output
+    assert "2 not checked" in project.run("validate").output
     assert not leak.exists()
 
 

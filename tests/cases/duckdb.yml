@@ -152,3 +152,16 @@
     - run: [query, --format=csv, "SELECT if(i = 300000, error('late'), '') FROM range(300001) t(i)"]
       exit: 1
       says: [late]
+
+- name: an index that a hook has just made survives
+  files: *users
+  steps:
+    - run: seed
+    - write:
+        smelt.yml: |
+          name: shop
+          paths: [seeds]
+          on_run_start: CREATE INDEX early ON users (id)
+          targets: {dev: {type: duckdb, database: target/dev.duckdb, schema: main}}
+      run: seed
+      rows: {SELECT index_name FROM duckdb_indexes(): [[early]]}

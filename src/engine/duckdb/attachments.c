@@ -31,7 +31,8 @@ void duck_attachments_forget(DuckSession *session) {
 bool duck_attachments_keep(Session *session, const Replacement *replacement, Diagnostics *diags) {
     DuckSession *duck = duck_session(session);
     duck_attachments_forget(duck);
-    if (!replacement->existing.has_attachments)
+    if (!replacement->existing.has_attachments ||
+        !g_atomic_int_get(&duck_engine(session)->may_have_attachments))
         return true;
     Arena *arena = arena_new();
     Relation relation = replacement->relation;

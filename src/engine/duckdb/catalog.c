@@ -36,6 +36,8 @@ GPtrArray *duck_list(Session *session, Relation schema, Arena *arena, Diagnostic
         entry->name = rows_cell(rows, row, 0);
         entry->kind = strcmp(rows_cell(rows, row, 1), "true") == 0 ? RELATION_VIEW : RELATION_TABLE;
         entry->has_attachments = strcmp(rows_cell(rows, row, 2), "true") == 0;
+        if (entry->has_attachments)
+            g_atomic_int_set(&duck_engine(session)->may_have_attachments, true);
         g_ptr_array_add(entries, entry);
     }
     return state_table_read(session, schema, arena, entries, diags) ? entries : NULL;

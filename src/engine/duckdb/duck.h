@@ -15,6 +15,7 @@ typedef struct {
     bool stands_in; /* an empty database in memory goes by the name of the target's */
     gint sessions;  /* atomic: how many there have been */
     gint is_new;    /* atomic: nothing but `prepare` has written since the database was created */
+    gint may_have_attachments; /* atomic: one has been listed, or SQL may have made one */
     GRWLock tuning; /* shared by running statements; a load that changes settings has it alone */
     GMutex lock;    /* guards the next two */
     Arena *arena;

@@ -8,11 +8,14 @@ int64_t duck_rows_written(duckdb_result *result) {
     return counted ? duckdb_value_int64(result, 0, 0) : -1;
 }
 
-/* Waits until no load has changed the settings. `sql` may be the first to create a relation. */
+/* Waits until no load has changed the settings. Notes what `sql` may add to the catalog, which
+ * is costly to read. */
 static GRWLockReaderLocker *begin_statement(DuckSession *session, const char *sql) {
     DuckEngine *engine = duck_engine(&session->base);
     if (!session->preparing && strcmp(sql, "BEGIN") != 0)
         g_atomic_int_set(&engine->is_new, false);
+    if ((strcasestr(sql, "index") && strcasestr(sql, "create")) || strcasestr(sql, "primary"))
+        g_atomic_int_set(&engine->may_have_attachments, true);
     return g_rw_lock_reader_locker_new(&engine->tuning);
 }
 

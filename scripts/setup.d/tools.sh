@@ -1,5 +1,5 @@
 # What `make test-tools` needs.
-debian neovim
+debian neovim chromium
 command -v npm >/dev/null || debian npm ca-certificates
 if [ ! -x editors/vscode/node_modules/.bin/vsce ]; then
     echo "setup: installing the VS Code extension's packages"

@@ -4,6 +4,7 @@ const GRAPH_LIMIT = 60;
 const EDGE_LIMIT = 200;
 const LABEL_LIMIT = 36;
 const BOX_HEIGHT = 38;
+const RANK_GAP = 52;
 
 // The ancestors and descendants of `centre`, nearest first, as far as they fit.
 function neighbourhood(centre) {
@@ -59,7 +60,7 @@ measure.font = "12px system-ui, sans-serif";
 
 function layOut(boxes, edges) {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", nodesep: 14, ranksep: 36, edgesep: 8, marginx: 16, marginy: 16 });
+  graph.setGraph({ rankdir: "LR", nodesep: 14, ranksep: RANK_GAP, marginx: 16, marginy: 16 });
   boxes.forEach((box, index) => {
     box.key = `n${index}`;
     box.text = box.label.length > LABEL_LIMIT ? "…" + box.label.slice(1 - LABEL_LIMIT) : box.label;
@@ -77,7 +78,13 @@ function layOut(boxes, edges) {
 // From the right side of one box to the left side of the other, through the layout's bends.
 function drawEdge(graph, edge) {
   const [from, to, { points, near }] = [graph.node(edge.v), graph.node(edge.w), graph.edge(edge)];
-  const route = [{ x: from.x + from.width / 2, y: from.y }, ...points.slice(2, -2),
+  const bends = points.slice(1, -1);
+  // The layout's points alternate between the gaps and the ranks of boxes. A link crosses each
+  // rank level, so that it passes behind no box.
+  const inset = RANK_GAP / 2;
+  const crossings = bends.flatMap(({ y }, i) =>
+    (i % 2 ? [{ x: bends[i - 1].x + inset, y }, { x: bends[i + 1].x - inset, y }] : []));
+  const route = [{ x: from.x + from.width / 2, y: from.y }, ...crossings,
     { x: to.x - to.width / 2, y: to.y }];
   const curves = route.slice(1).map((point, i) => {
     const middle = (route[i].x + point.x) / 2;

@@ -34,8 +34,8 @@ static int run(Invocation *invocation) {
         for (unsigned column = 0; KEYS[column]; column++) {
             json_t *value = json_object_get(json_array_get(runs, i - 1), KEYS[column]);
             cells[column] = cell_text(invocation->arena, value);
-            rows->columns.items[column].type.kind =
-                json_is_number(value) ? TYPE_DOUBLE : TYPE_VARCHAR;
+            if (json_is_number(value))
+                rows->columns.items[column].type.kind = TYPE_DOUBLE;
         }
         table_rows_add(rows, cells);
     }

@@ -9,7 +9,7 @@ from support.project import SMELT_FILES
 MODEL = "models/m.sql"
 FILES = {MODEL: "SELECT 1 AS x", "seeds/s.csv": "id,name\n1,Ann\n"}
 POSITION_REQUESTS = ["hover", "completion", "definition", "references"]
-HANGS = "SELECT levenshtein(repeat('a', 900000), repeat('b', 900000)) AS x"
+HANGS = "FROM range(levenshtein(repeat('a', 900000), repeat('b', 900000)))"
 
 
 @pytest.fixture
@@ -131,7 +131,7 @@ def test_a_model_that_hangs_the_binder(editor):
     editor.type(MODEL, HANGS)
     assert editor.diagnostics(MODEL) == []
     assert editor.ask("workspace/symbol", {"query": "m"})
-    editor.expect(MODEL, "did not finish within the limit")
+    editor.expect(MODEL, "ran past the limit")
     assert editor.shown(MODEL)[0]["severity"] == HINT
     editor.type(MODEL, "SELECT nope")
     editor.expect(MODEL, "nope")

@@ -16,6 +16,9 @@ static void limit_time(json_int_t milliseconds) {
 
 static json_t *failure(BindOutcome outcome, const Diagnostics *diags) {
     const Diagnostic *error = diagnostics_first_error(diags);
+    /* After such an error DuckDB refuses everything. The parent starts another child. */
+    if (g_strcmp0(error->code, "INTERNAL") == 0 || g_strcmp0(error->code, "FATAL") == 0)
+        _exit(1);
     return json_pack("{s:i, s:o, s:o, s:o, s:I}", "outcome", outcome, "error",
                      json_text(error->message), "hint", json_text(error->hint), "code",
                      json_text(error->code), "offset", (json_int_t)error->sql_offset);
@@ -51,6 +54,9 @@ void binder_serve(void) {
                      .location = ":memory:"};
     Engine *engine = engine_open(&target, ACCESS_SANDBOX, &diags);
     Session *session = engine ? engine->ops->connect(engine, &diags) : NULL;
+    /* Types do not depend on the plan, and the optimizer is most of the work. */
+    if (session)
+        session_run(session, NULL, "PRAGMA disable_optimizer");
 
     g_autofree char *line = NULL;
     for (size_t size = 0; getline(&line, &size, stdin) > 0;) {

@@ -72,8 +72,7 @@ static bool find_position(Request *request) {
     if (document) {
         Source *source = arena_create(request->arena, Source);
         const char *text = source_skip_bom(document->text);
-        *source = (Source){request->path, text,
-                           g_ref_string_length(document->text) - (size_t)(text - document->text)};
+        *source = (Source){request->path, text, strlen(text)};
         request->source = source;
     } else {
         request->source =

@@ -52,12 +52,12 @@ static Snapshot *snapshot_new(const Folder *folder) {
     Snapshot *snapshot = g_new0(Snapshot, 1);
     Workspace *workspace = snapshot->workspace = workspace_new(folder->root);
     g_hash_table_unref(workspace->unsaved);
-    workspace->unsaved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                               (GDestroyNotify)g_ref_string_release);
+    workspace->unsaved =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_atomic_rc_box_release);
     g_autoptr(GPtrArray) documents = open_documents(folder);
     LIST_EACH (const Document, document, documents)
         g_hash_table_insert(workspace->unsaved, g_strdup(document->path),
-                            g_ref_string_acquire(document->text));
+                            g_atomic_rc_box_acquire(document->text));
     return snapshot;
 }
 

@@ -50,7 +50,7 @@ json_t *range_of_span(Span span) {
     return range;
 }
 
-GRefString *change_apply(const char *text, const json_t *change) {
+char *change_apply(const char *text, const json_t *change) {
     const json_t *added = json_object_get(change, "text");
     const json_t *range = json_object_get(change, "range");
     const json_t *from = json_object_get(range, "start"), *to = json_object_get(range, "end");
@@ -62,11 +62,11 @@ GRefString *change_apply(const char *text, const json_t *change) {
     size_t end = whole ? length : position_offset(text, to);
     if (end < start)
         return NULL;
-    g_autofree char *result = g_malloc(length - (end - start) + added_length + 1);
+    char *result = g_atomic_rc_box_alloc(length - (end - start) + added_length + 1);
     char *tail = mempcpy(mempcpy(result, text, start), json_string_value(added), added_length);
     memcpy(tail, text + end, length - end + 1);
     /* A NUL would end the text. A space keeps the positions after it right. */
     for (char *at = result + start; (at = memchr(at, '\0', (size_t)(tail - at)));)
         *at = ' ';
-    return g_ref_string_new(result);
+    return result;
 }

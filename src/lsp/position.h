@@ -12,6 +12,6 @@ bool position_is_valid(const json_t *position);
 json_t *range_of_location(const Location *location);
 json_t *range_of_span(Span span);
 
-/* `text` after one change of a didChange, as a new counted string. NULL if the change is malformed.
+/* `text` after one change of a didChange, in a new atomic rc box. NULL if the change is malformed.
  */
-GRefString *change_apply(const char *text, const json_t *change);
+char *change_apply(const char *text, const json_t *change);

@@ -43,9 +43,9 @@ typedef enum { SEEN_NONE, SEEN_ALONE /* other files do not see it yet */, SEEN_F
 /* A file that the editor has open. */
 typedef struct {
     char *uri;
-    Folder *folder;   /* or NULL, outside any project */
-    char *path;       /* relative to that folder */
-    GRefString *text; /* never changes, so a check can share it */
+    Folder *folder; /* or NULL, outside any project */
+    char *path;     /* relative to that folder */
+    char *text;     /* an atomic rc box that never changes, so a check can share it */
     json_int_t version;
     Seen seen;
     bool undrafted;  /* folder_report has not had this version */

@@ -11,7 +11,7 @@ char *server_path(const json_t *object) {
 }
 
 void document_free(Document *document) {
-    g_ref_string_release(document->text);
+    g_atomic_rc_box_release(document->text);
     g_free(document->uri);
     g_free(document->path);
     g_free(document);
@@ -26,7 +26,7 @@ static void take_version(Document *document, const json_t *identifier) {
 void sync_open(Server *server, const json_t *params) {
     const json_t *item = json_object_get(params, "textDocument");
     g_autofree char *path = server_path(item);
-    GRefString *text = path ? change_apply("", item) : NULL;
+    char *text = path ? change_apply("", item) : NULL;
     if (!text)
         return;
     Document *document = g_new0(Document, 1);
@@ -48,9 +48,9 @@ void sync_change(Server *server, const json_t *params) {
     size_t index;
     json_t *change;
     json_array_foreach (json_object_get(params, "contentChanges"), index, change) {
-        GRefString *text = change_apply(document->text, change);
+        char *text = change_apply(document->text, change);
         if (text) {
-            g_ref_string_release(document->text);
+            g_atomic_rc_box_release(document->text);
             document->text = text;
         }
     }

@@ -8,9 +8,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     for (size_t at = 0; at < length; at += step) {
         frames_feed(&frames, (const char *)bytes + at, MIN(step, length - at));
         for (json_t *message; frames_next(&frames, &message); json_decref(message)) {
-            g_autoptr(GRefString) text =
-                change_apply("a\xF0\x9F\x98\x80\r\n\xC3\xA9\rb\n", message);
+            char *text = change_apply("a\xF0\x9F\x98\x80\r\n\xC3\xA9\rb\n", message);
             g_assert_true(!text || g_utf8_validate(text, -1, NULL));
+            g_clear_pointer(&text, g_atomic_rc_box_release);
         }
     }
     return 0;

@@ -6,16 +6,9 @@
 /* A test that gives this many rows beyond the expected has failed, whatever the rest may be. */
 enum { EXTRA_ROW_LIMIT = 100000 };
 
-/* The SQL is the user's, so where the engine can see to it, it cannot write. */
 static Rows *read_rows(Task *task, Session *session, const MappedText *sql, size_t limit) {
-    bool guards = session_dialect(session)->transactions;
-    if (guards && !session_run(session, task->diags, "BEGIN TRANSACTION READ ONLY"))
-        return NULL;
     Rows *rows = session_rows(session, task->arena, sql->string->str, limit, task->diags);
-    task_locate(task, sql, rows);
-    if (guards && !session_run(session, NULL, "ROLLBACK"))
-        connections_discard(task->run->connections, session);
-    return rows;
+    return task_locate(task, sql, rows) ? rows : NULL;
 }
 
 static void report(Task *task, RowDiff diff) {
@@ -28,24 +21,11 @@ static void report(Task *task, RowDiff diff) {
                   text_plural((int64_t)diff.missing), diff.unexpected);
 }
 
-static Session *test_session(Task *task) {
-    if (task->node->unit_test->uses_target || !task_dialect(task)->embedded)
-        return task_session(task);
-    return connections_scratch(task->run->connections, task->node->target, task->worker,
-                               task->diags);
-}
-
-bool unit_test_run(Task *task) {
+static bool compare(Task *task, Session *session, const MappedText *query) {
     const UnitTest *test = task->node->unit_test;
-    Session *session = test_session(task);
-    const MappedText *query = session ? unit_test_query(task, session) : NULL;
-    if (!query)
-        return false;
-    task->result->compiled = g_strdup(query->string->str);
     const Rows *actual =
         read_rows(task, session, query, list_length(test->expect.rows) + EXTRA_ROW_LIMIT);
-    /* The session is asked for again, since reading may have had to discard it. */
-    if (!actual || !(session = test_session(task)))
+    if (!actual)
         return false;
     const MappedText *wanted =
         fixture_expected_query(&test->expect, actual->columns, session, task->arena, task->diags);
@@ -53,4 +33,25 @@ bool unit_test_run(Task *task) {
     if (expected)
         report(task, unit_test_diff(expected, actual, test->check_order, task_result_arena(task)));
     return expected;
+}
+
+bool unit_test_run(Task *task) {
+    Connections *connections = task->run->connections;
+    const Dialect *dialect = task_dialect(task);
+    Session *session =
+        dialect->embedded && !task->node->unit_test->uses_target
+            ? connections_scratch(connections, task->node->target, task->worker, task->diags)
+            : task_session(task);
+    const MappedText *query = session ? unit_test_query(task, session) : NULL;
+    if (!query)
+        return false;
+    task->result->compiled = g_strdup(query->string->str);
+
+    /* The SQL is the user's, so where the engine can see to it, it cannot write. */
+    if (dialect->transactions && !session_run(session, task->diags, "BEGIN TRANSACTION READ ONLY"))
+        return false;
+    bool ok = compare(task, session, query);
+    if (dialect->transactions && !session_run(session, NULL, "ROLLBACK"))
+        connections_discard(connections, session);
+    return ok;
 }

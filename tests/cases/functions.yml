@@ -58,6 +58,26 @@
   steps:
     - {run: build, rows: {FROM m: [[11]]}}
 
+- name: a subquery in a function does not capture the caller's columns
+  files:
+    seeds/prices.csv: "id,price\n1,10\n2,20\n3,30\n"
+    models/f.sql: |
+      smelt.define price_of(wanted) AS (SELECT max(price) FROM smelt.prices p WHERE p.id = wanted)
+      smelt.define mixed(n) AS (
+        [n IN (SELECT id FROM smelt.prices WHERE id <> n), EXISTS (FROM smelt.prices WHERE id > n)]
+      )
+      smelt.define above(n) AS (ARRAY(SELECT id FROM smelt.prices WHERE id > n ORDER BY id DESC))
+      smelt.define share(x, id_of) AS (sum(x) / (SELECT smelt.price_of(id_of) FROM (SELECT 3 AS id)))
+      smelt.define only(condition) AS (FROM smelt.prices WHERE condition)
+    models/m.sql: |
+      SELECT smelt.price_of(id), smelt.price_of(p.id + 1), smelt.mixed(id), smelt.above(id), smelt.share(5, id),
+             (SELECT count(*) FROM smelt.only(price > 10))
+      FROM (VALUES (1), (2)) AS p (id) GROUP BY id ORDER BY id
+  steps:
+    - run: build
+      rows: {FROM m: [[10, 20, "[false, true]", "[3, 2]", "0.5", 2], [20, 30, "[false, true]", "[3]", "0.25", 2]]}
+    - run: validate
+
 - name: aggregates take a window, and externs become bare names
   files:
     models/util/f.sql: |

@@ -250,6 +250,7 @@
       rows: {FROM mart.a: [["${NAME}"]], SELECT * FROM note: [["${NAME} shop"]]}
     - {run: build --target prod, env: *variables, exit: 2, says: ["smelt.yml:4:32", NEVER_SET]}
     - {run: ls --target prod, env: *variables}
+    - {run: ls, env: {NAME: shop, FILE: dev, N: "1"}, exit: 2, says: '"SCHEMA" is not set'}
 
 - name: secrets stay out of errors about the file that holds them
   files:

@@ -66,6 +66,11 @@
     - {run: ls, says: [shop.one model table, shop.two model view, mixed model, extra model], never: [in_, shop.all]}
     - {run: build, exit: 1, says: "models/mixed.sql:5:8", rows: {FROM shop_three: [[1]]}}
 
+- name: a section's name cannot lead out of its folder
+  files: {models/a.sql: "--- name: ../../models/a ---\nSELECT 1"}
+  steps:
+    - {run: compile, exit: 2, says: ["models/a.sql:1:11", hold a slash]}
+
 - name: lines of dashes that are only comments
   files:
     models/a.sql: "---\n-- Title\n---\nSELECT 1 AS x"

@@ -174,6 +174,10 @@
       smelt.test wrong_order AS (FROM smelt.m ORDER BY n) EXPECT ({n: 2}, {n: 1})
   steps:
     - {run: test, exit: 1, says: [ok test any_order, ok test right_order, "- expected 1 2", "+ actual 1 1"]}
+    - write: {tests/t.sql: "---\ncheck_order: true\n---\nsmelt.test t AS (SELECT 1) EXPECT ()"}
+      run: test
+      exit: 2
+      says: unknown key "check_order"
 
 - name: inputs behind ephemeral models and functions
   files:

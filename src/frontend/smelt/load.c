@@ -22,6 +22,10 @@ static void index_node(Loader *loader, Node *node) {
 }
 
 Entry *loader_add(Loader *loader, NodeKind kind, Place place, const char *name, Span span) {
+    if (!*name || strchr(name, '/')) {
+        diag_error(loader->diags, span, "a name may not be empty or hold a slash");
+        return NULL;
+    }
     GPtrArray *segments = address_segments(loader->arena, place.folder, name);
     const char *address = arena_take(loader->arena, text_join(segments, "."));
     const Node *first = project_node(loader->project, address);

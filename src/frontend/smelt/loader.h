@@ -130,6 +130,7 @@ void references_collect(Project *project, Node *node, Span sql, Span origin, Dia
 /* expand.c */
 /* `sql` with references written out and functions inlined. NULL on error. */
 MappedText *expand_sql(Compilation *compilation, Span sql, Span origin);
+/* call.c */
 /* The body of the compilation's function, as a call with NULL for each argument would inline it.
  * Those arguments are offered to `annotated` with NO_SPAN. */
 MappedText *expand_function(Compilation *compilation);
@@ -147,6 +148,8 @@ SqlRange *function_match(const Node *node, const Source *source, const SqlTokens
                          SqlRange callee, Diagnostics *diags);
 
 /* unit_test.c */
+/* What frontmatter may hold where there is no model. */
+extern const char *const UNIT_TEST_KEYS[];
 /* Comes after the models have their references. */
 void unit_test_configure(Loader *loader, const Entry *entry);
 

@@ -17,9 +17,8 @@ typedef struct {
 } PythonFile;
 
 void python_consider(Loader *loader, Place place) {
-    /* A helper may be in any encoding, and is Python's to read. */
     const Source *source =
-        workspace_read(loader->project->workspace, loader->arena, place.path, NULL);
+        workspace_read(loader->project->workspace, loader->arena, place.path, loader->diags);
     if (!source || !strstr(source->text, "model"))
         return;
     PythonFile *file = arena_create(loader->arena, PythonFile);

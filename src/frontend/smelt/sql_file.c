@@ -121,8 +121,10 @@ static void read_section(Reader *reader, Section section, bool is_sound) {
     Loader *loader = reader->loader;
     Span query = may_declare(section.sql) ? read_declarations(reader, section.sql) : section.sql;
     bool has_query = holds_sql(query);
-    if (!has_query && holds_sql(section.sql))
+    if (!has_query && holds_sql(section.sql)) {
+        yaml_check_keys(reader->frontmatter, UNIT_TEST_KEYS, SEVERITY_ERROR, loader->diags);
         return;
+    }
 
     Span span = span_of(query.source, query.start, query.start);
     const char *name = reader->place.stem;

@@ -64,10 +64,19 @@ static void add_secrets(Secrets *secrets, const Yaml *map) {
     }
 }
 
+/* A command that opens no target can do without the variables that only a connection needs. */
+static const Yaml *expand_target(Loader *loader, const Yaml *written, Diagnostics *diags) {
+    static const char *const connection[] = {"url", "connect_url", "settings", LIBPQ_KEYS, NULL};
+    for (unsigned i = 0; written && written->kind == YAML_MAP && i < written->count; i++)
+        if (!loader->project->options.offline ||
+            !g_strv_contains(connection, written->keys[i]->text))
+            config_expand(loader, written->items[i], diags);
+    return config_expand(loader, written, NULL);
+}
+
 static void read_target(Loader *loader, Target *target, const Yaml *written, Diagnostics *diags) {
     static const char *const types[] = {"duckdb", "postgres", "spark", NULL};
-    const Yaml *map =
-        config_expand(loader, written, loader->project->options.offline ? NULL : diags);
+    const Yaml *map = expand_target(loader, written, diags);
     add_secrets(loader->project->workspace->secrets, map);
     int type = yaml_choice(yaml_get(map, "type"), types, -1, diags);
     if (!yaml_get(map, "type"))

@@ -4,6 +4,9 @@
 #include "base/text.h"
 #include "frontend/smelt/loader.h"
 
+const char *const UNIT_TEST_KEYS[] = {
+    "name", "materialization", "description", "tags", "owner", "test", NULL};
+
 typedef struct {
     Loader *loader;
     Node *node;
@@ -280,8 +283,6 @@ static void read_sql_form(Reader *reader, const Yaml *map, const SqlTokens *toke
 }
 
 void unit_test_configure(Loader *loader, const Entry *entry) {
-    static const char *const keys[] = {
-        "name", "materialization", "description", "tags", "owner", "test", NULL};
     Node *node = entry->node;
     Reader reader = {loader, node, arena_create(loader->arena, UnitTest), .diags = &node->problems};
     const Yaml *map = yaml_get(entry->settings, "test");
@@ -292,7 +293,7 @@ void unit_test_configure(Loader *loader, const Entry *entry) {
     if (entry->tokens) {
         read_sql_form(&reader, map, entry->tokens, entry->clauses);
     } else {
-        yaml_check_keys(entry->settings, keys, SEVERITY_ERROR, reader.diags);
+        yaml_check_keys(entry->settings, UNIT_TEST_KEYS, SEVERITY_ERROR, reader.diags);
         read_yaml_form(&reader, map);
     }
 }

@@ -138,10 +138,14 @@ bool call_expand(Scope *scope, const Node *node, SqlRange *range, MappedText *ou
     text = offer_for_check(compilation, text, &function->result, NULL, call);
     mapped_text_append(out, text, function->is_extern ? NO_SPAN : call);
 
-    unsigned name = range->to - 1;
     range->to = sql_skip(scope->tokens, range->to);
-    if (!function->is_extern)
-        scope_add_alias(scope, *range, name, out);
+    if (!function->is_extern && scope_lacks_alias(scope, *range)) {
+        /* Quoted, since it may be a keyword; in lower case, so that it matches a plain name. */
+        g_autofree char *name = g_ascii_strdown(function->name, -1);
+        mapped_text_printf(
+            out, " AS %s",
+            dialect_identifier(compilation_dialect(compilation), compilation->arena, name));
+    }
     return true;
 }
 

@@ -15,16 +15,14 @@ bool expansion_spend(Expansion *expansion, const MappedText *text) {
                      "inlining functions goes past the limit of %d MiB of SQL", INLINED_MIB_LIMIT);
 }
 
-static bool lacks_alias(const Scope *scope, SqlRange table) {
+bool scope_lacks_alias(const Scope *scope, SqlRange table) {
     return sql_token(scope->tokens, table.from)->starts_table &&
            !sql_is_alias(scope->tokens, table.to);
 }
 
-void scope_add_alias(const Scope *scope, SqlRange table, unsigned name, MappedText *out) {
-    if (lacks_alias(scope, table)) {
-        mapped_text_add(out, " AS ", -1, NO_SPAN);
-        mapped_text_copy(out, scope_span(scope, (SqlRange){name, name + 1}));
-    }
+static void append_alias(const Scope *scope, unsigned name, MappedText *out) {
+    mapped_text_add(out, " AS ", -1, NO_SPAN);
+    mapped_text_copy(out, scope_span(scope, (SqlRange){name, name + 1}));
 }
 
 static char *folded_name(const SqlTokens *tokens, unsigned index) {
@@ -58,9 +56,9 @@ static void expand_table(Scope *scope, const Node *node, SqlRange *reference, Ma
     mapped_text_add(out, compilation_reference(compilation, node), -1,
                     scope_span(scope, *reference));
     unsigned qualifier =
-        lacks_alias(scope, *reference) ? find_qualifier(scope, last_segment) : SQL_NONE;
+        scope_lacks_alias(scope, *reference) ? find_qualifier(scope, last_segment) : SQL_NONE;
     if (qualifier != SQL_NONE)
-        scope_add_alias(scope, *reference, qualifier, out);
+        append_alias(scope, qualifier, out);
 }
 
 Value *scope_value(const Scope *scope, unsigned index, const Parameter **parameter) {
@@ -101,7 +99,8 @@ static bool expand_parameter(Scope *scope, SqlRange token, const Value *value, M
     mapped_text_add(out, brackets ? "(" : "", -1, NO_SPAN);
     mapped_text_append(out, value->text, NO_SPAN);
     mapped_text_add(out, brackets ? ")" : "", -1, NO_SPAN);
-    scope_add_alias(scope, token, token.from, out);
+    if (scope_lacks_alias(scope, token))
+        append_alias(scope, token.from, out);
     return expansion_spend(scope->expansion, value->text);
 }
 

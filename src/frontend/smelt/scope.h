@@ -42,8 +42,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scope, scope_clear)
 bool scope_expand(Scope *scope, SqlRange range, MappedText *out);
 /* The value of the parameter that the token names, or NULL. */
 Value *scope_value(const Scope *scope, unsigned index, const Parameter **parameter);
-/* Appends the token `name` as an alias, if `table` stands for a table and has none. */
-void scope_add_alias(const Scope *scope, SqlRange table, unsigned name, MappedText *out);
+/* Whether the tokens stand for a table, and no alias follows. */
+bool scope_lacks_alias(const Scope *scope, SqlRange table);
 /* Counts `text` against the limit on inlining. */
 bool expansion_spend(Expansion *expansion, const MappedText *text);
 

@@ -12,6 +12,8 @@ list(APPEND CMAKE_PREFIX_PATH ${PROJECT_SOURCE_DIR}/.deps/duckdb)
 
 add_compile_options(-Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
                     -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
+# Clang 14 calls a variable unused when its clean-up is its whole purpose, as with a mutex locker.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-unused-variable>)
 add_compile_definitions(_GNU_SOURCE SMELT_VERSION="${PROJECT_VERSION}")
 add_link_options(-Wl,--as-needed)
 if(SMELT_SANITIZE)

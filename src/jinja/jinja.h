@@ -27,7 +27,7 @@ typedef struct Definition {
     const struct Definition *next;
 } Definition;
 
-typedef struct {
+typedef struct Template {
     Span span;
     const Syntax *body;
     const Definition *definitions; /* the first of those at the top level, or NULL */

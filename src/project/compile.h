@@ -4,6 +4,8 @@
 #include "project/function.h"
 #include "project/project.h"
 
+struct Connections;
+
 /* One node's compilation. The caller fills in the first group; zero is a fine default for each
  * but project, node, arena and diags. */
 struct Compilation {
@@ -15,6 +17,10 @@ struct Compilation {
     /* Gives a template a connection, opened on first use, or NULL with an error. Where there is no
      * such function the target is out of reach. */
     Session *(*session)(Compilation *compilation);
+    /* What has a name in the target, from the run's memory of it. May be NULL. */
+    bool (*look_up)(struct Connections *connections, Session *session, Relation relation,
+                    CatalogEntry *out, Diagnostics *diags);
+    struct Connections *connections;
     /* SQL that stands in for a reference, or NULL for the usual: mocks, staged rows, copies. A
      * model's mention of its own table is offered too. */
     const char *(*substitute)(Compilation *compilation, const Node *node);
@@ -27,6 +33,7 @@ struct Compilation {
     void (*log)(Compilation *compilation, const char *line);
     void *data;
     const Node *unit_test;   /* the test that the model is compiled for, or NULL */
+    const bool *selected;    /* by node index, what the run builds; or NULL */
     const RunReport *report; /* for hooks at the end of a run */
 
     const Node *consumer; /* while an ephemeral node is inlined: the node that it goes into */

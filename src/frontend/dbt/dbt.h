@@ -88,7 +88,8 @@ typedef struct DbtNode {
     const DbtGenericTest *generic; /* or NULL */
     /* Of a unit test: a map that may have `macros`, `vars` and `env_vars`; or NULL. */
     const Yaml *overrides;
-    const Hook *hook; /* of an operation that is a hook of the run */
+    const Hook *hook;                /* of an operation that is a hook of the run */
+    const struct Template *template; /* the body, once it is parsed */
     DbtCalls calls;
     bool enabled;
     GPtrArray *tests;   /* of DbtNode: the generic tests that are declared on it */
@@ -129,6 +130,10 @@ static inline const DbtPackage *dbt_root(const DbtProject *dbt) {
 /* "model", "seed", "test" ... as in `resource_type`. */
 const char *dbt_kind_name(DbtKind kind);
 
+/* The value of a flag, else of its DBT_ variable, else NULL. */
+const char *dbt_flag(const DbtProject *dbt, const char *name);
+bool dbt_switch(const DbtProject *dbt, const char *name);
+
 /* What var(name) gives in a node of `package`, unrendered; NULL if it is not defined. A var that is
  * defined as null gives a YAML_NULL. A NULL package sees only --vars. */
 const Yaml *dbt_var(const DbtProject *dbt, const DbtPackage *package, const char *name);
@@ -143,6 +148,8 @@ const char *dbt_doc(const DbtProject *dbt, const DbtPackage *from, const char *p
 
 /* The node's entry in the manifest, which templates see as `model` and in `graph`. */
 const Yaml *dbt_describe(const DbtProject *dbt, Arena *arena, const DbtNode *node);
+/* A result's entry in run_results.json, which templates see in `results`. */
+const Yaml *dbt_describe_result(const DbtProject *dbt, Arena *arena, const NodeResult *result);
 /* The value of a config key, else dbt's default for that kind of node, else NULL. */
 const Yaml *dbt_config(const DbtProject *dbt, const DbtNode *node, const char *key);
 

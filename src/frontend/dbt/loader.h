@@ -163,8 +163,6 @@ void dbt_index_macros(DbtProject *dbt);
 /* The macro that takes the place of dbt's own `name` in a node of `package`: one of that name, or
  * one that dispatch finds for it. NULL if there is none. */
 const DbtMacro *dbt_replacement(const DbtProject *dbt, const DbtPackage *package, const char *name);
-/* The value of a flag, else of its DBT_ variable, else NULL. */
-const char *dbt_flag(const DbtProject *dbt, const char *name);
 
 /* render.c */
 

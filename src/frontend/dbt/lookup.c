@@ -22,6 +22,11 @@ const char *dbt_flag(const DbtProject *dbt, const char *name) {
     return value && *value ? value : NULL;
 }
 
+bool dbt_switch(const DbtProject *dbt, const char *name) {
+    const char *value = dbt_flag(dbt, name);
+    return value && data_truth(&(Yaml){.kind = YAML_STRING, .text = value}, false, NULL);
+}
+
 static const Yaml *project_var(const DbtPackage *owner, const DbtPackage *user, const char *name) {
     const Yaml *vars = yaml_get(owner->file, "vars");
     const Yaml *scoped = data_find(yaml_get(vars, user->name), name);

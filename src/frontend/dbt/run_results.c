@@ -45,7 +45,7 @@ static const Yaml *adapter_response(Arena *arena, const NodeResult *result) {
     return response;
 }
 
-static const Yaml *result_entry(const DbtProject *dbt, Arena *arena, const NodeResult *result) {
+const Yaml *dbt_describe_result(const DbtProject *dbt, Arena *arena, const NodeResult *result) {
     Yaml *entry = data_map(arena);
     data_add_text(arena, entry, "unique_id", result->node->id);
     data_add_text(arena, entry, "status", node_result_status_name(result));
@@ -68,7 +68,7 @@ bool dbt_write_run_results(const DbtProject *dbt, const RunReport *report, Diagn
     g_autoptr(Arena) arena = arena_new();
     Yaml *file = data_map(arena), *results = data_list(arena), *args = data_map(arena);
     LIST_EACH (const NodeResult, result, report->results)
-        data_append(arena, results, result_entry(dbt, arena, result));
+        data_append(arena, results, dbt_describe_result(dbt, arena, result));
     data_add_text(arena, args, "which", project->options.command);
     data_add_text(arena, args, "target", project->target->name);
     data_add(arena, args, "full_refresh", data_bool(arena, project->options.full_refresh));

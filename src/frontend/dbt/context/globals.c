@@ -1,0 +1,374 @@
+/* What a name means in a template, and the globals that are data: `this`, `model`, `graph` ... */
+#include "frontend/dbt/context/renderer.h"
+#include "frontend/dbt/data.h"
+
+Value get_attribute(Call *call) {
+    const Object *self = call->self.object;
+    return value_or(self->class->attribute(call->render, self, call->args[0].text),
+                    value_or(call->args[1], NONE));
+}
+
+static Arena *arena_of(const Renderer *renderer) {
+    return renderer->render.arena;
+}
+
+typedef struct {
+    Object object;
+    Value fields;
+} Record;
+
+static Value record_fields(const void *self) {
+    return ((const Record *)self)->fields;
+}
+
+static Value record_attribute(Render *render, const void *self, const char *name) {
+    return value_attribute(render, record_fields(self), value_text(name));
+}
+
+static Value record_to_dict(Call *call) {
+    return value_plain(call->self);
+}
+
+static void record_print(GString *out, const void *self, bool repr G_GNUC_UNUSED) {
+    value_print(out, value_or(dict_get(record_fields(self), "_message"), value_text("<record>")));
+}
+
+static const Native RECORD_METHODS[] = {{"to_dict", "*", record_to_dict, 0}, {0}};
+
+static const Class RECORD = {"record", RECORD_METHODS, .attribute = record_attribute,
+                             .plain = record_fields, .print = record_print};
+
+Value record_new(Arena *arena, Value fields) {
+    Record *record = arena_create(arena, Record);
+    *record = (Record){{&RECORD}, fields};
+    return value_object(record);
+}
+
+/* A node's entry in the manifest. Most templates want only a name from it, so it is made late. */
+typedef struct {
+    Object object;
+    Renderer *renderer;
+    const DbtNode *node;
+    Value entry;
+} NodeValue;
+
+static Value describe(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
+    return value_from_yaml(arena, dbt_describe(dbt, arena, node));
+}
+
+static Value node_entry(const void *self) {
+    NodeValue *value = (NodeValue *)self;
+    if (!value_present(value->entry))
+        value->entry = describe(value->renderer->dbt, arena_of(value->renderer), value->node);
+    return value->entry;
+}
+
+static Value node_attribute(Render *render, const void *self, const char *name) {
+    const DbtNode *node = ((const NodeValue *)self)->node;
+    const char *const at_hand[][2] = {{"name", node->name},
+                                      {"unique_id", node->id},
+                                      {"resource_type", dbt_kind_name(node->kind)},
+                                      {"package_name", node->package->name}};
+    for (size_t i = 0; i < G_N_ELEMENTS(at_hand); i++)
+        if (strcmp(name, at_hand[i][0]) == 0)
+            return value_text(at_hand[i][1]);
+    return value_attribute(render, node_entry(self), value_text(name));
+}
+
+static const Class NODE = {"dict", RECORD_METHODS, .attribute = node_attribute,
+                           .plain = node_entry};
+
+Value node_value(Renderer *renderer, const DbtNode *node) {
+    NodeValue *value = arena_create(arena_of(renderer), NodeValue);
+    *value = (NodeValue){{&NODE}, renderer, node, ABSENT};
+    return value_object(value);
+}
+
+/* `graph` is as large as the project, so it is made once, by the first render that wants it. */
+typedef struct SharedGraph {
+    GMutex lock;
+    Arena *arena;
+    Value value;
+} SharedGraph;
+
+static void shared_graph_clear(void *data) {
+    SharedGraph *graph = data;
+    arena_free(graph->arena);
+    g_mutex_clear(&graph->lock);
+}
+
+SharedGraph *shared_graph_new(Arena *arena) {
+    SharedGraph *graph = arena_create(arena, SharedGraph);
+    g_mutex_init(&graph->lock);
+    return arena_adopt(arena, graph, shared_graph_clear);
+}
+
+static Value describe_graph(const DbtProject *dbt, Arena *arena) {
+    static const char *const SECTIONS[] = {"exposures",       "functions",    "groups",
+                                           "metrics",         "nodes",        "sources",
+                                           "semantic_models", "saved_queries"};
+    Value graph = value_dict(arena);
+    for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
+        dict_set(arena, graph, SECTIONS[i], value_dict(arena));
+    LIST_EACH (const DbtNode, node, dbt->nodes)
+        if (node->enabled && node->kind != DBT_UNIT_TEST)
+            dict_set(arena, dict_get(graph, node->kind == DBT_SOURCE ? "sources" : "nodes"),
+                     node->id, describe(dbt, arena, node));
+    return graph;
+}
+
+static Value get_graph(Renderer *renderer) {
+    if (renderer->stage != STAGE_EXECUTE)
+        return value_dict(arena_of(renderer));
+    SharedGraph *graph = renderer->context->graph;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&graph->lock);
+    if (!graph->arena) {
+        graph->arena = arena_new();
+        graph->value = value_freeze(describe_graph(renderer->dbt, graph->arena));
+    }
+    return graph->value;
+}
+
+static Value get_execute(Renderer *renderer) {
+    return value_bool(renderer->stage == STAGE_EXECUTE);
+}
+
+static Value get_target(Renderer *renderer) {
+    bool known = renderer->scope != SCOPE_PROFILE && renderer->dbt->target;
+    return known ? value_from_yaml(arena_of(renderer), renderer->dbt->target) : ABSENT;
+}
+
+static bool has_relation(const Renderer *renderer) {
+    return renderer->node && renderer->node->kind != DBT_OPERATION &&
+           renderer->stage != STAGE_NAMING;
+}
+
+static Value get_this(Renderer *renderer) {
+    return has_relation(renderer) ? relation_reference(renderer, renderer->node, false) : NONE;
+}
+
+static Value get_database(Renderer *renderer) {
+    return value_text(has_relation(renderer) ? renderer->node->relation.catalog
+                                             : data_get_text(renderer->dbt->target, "database"));
+}
+
+static Value get_schema(Renderer *renderer) {
+    return value_text(has_relation(renderer) ? renderer->node->relation.schema
+                                             : data_get_text(renderer->dbt->target, "schema"));
+}
+
+static Value get_model(Renderer *renderer) {
+    return renderer->node ? node_value(renderer, renderer->node) : value_dict(arena_of(renderer));
+}
+
+static Value get_project_name(Renderer *renderer) {
+    return renderer->package && renderer->scope == SCOPE_PROPERTIES
+               ? value_text(dbt_root(renderer->dbt)->name)
+               : ABSENT;
+}
+
+static Value get_version(Renderer *renderer G_GNUC_UNUSED) {
+    return value_text(DBT_VERSION);
+}
+
+static Value get_invocation_id(Renderer *renderer) {
+    return value_text(renderer->dbt->invocation_id);
+}
+
+static Value get_thread_id(Renderer *renderer G_GNUC_UNUSED) {
+    return value_text("MainThread");
+}
+
+static Value get_run_started_at(Renderer *renderer) {
+    return datetime_utc(arena_of(renderer), renderer->dbt->started);
+}
+
+static Value get_modules(Renderer *renderer) {
+    Value modules = value_dict(arena_of(renderer));
+    dict_set(arena_of(renderer), modules, "datetime", value_object(&DATETIME_MODULE));
+    dict_set(arena_of(renderer), modules, "pytz", value_object(&PYTZ_MODULE));
+    dict_set(arena_of(renderer), modules, "re", value_object(&RE_MODULE));
+    dict_set(arena_of(renderer), modules, "itertools", value_object(&ITERTOOLS_MODULE));
+    return modules;
+}
+
+static Value get_api(Renderer *renderer) {
+    Value api = value_dict(arena_of(renderer));
+    dict_set(arena_of(renderer), api, "Relation", value_object(&RELATION_TYPE));
+    dict_set(arena_of(renderer), api, "Column", value_object(&COLUMN_TYPE));
+    return api;
+}
+
+/* The command line: `flags` has FULL_REFRESH where `invocation_args_dict` has full_refresh. */
+static Value read_flags(Renderer *renderer, bool upper) {
+    static const char *const SWITCHES[] = {"full-refresh", "store-failures", "empty", "fail-fast",
+                                           "warn-error",   "debug",          "quiet"};
+    static const char *const OPTIONS[] = {"select",      "exclude",     "selector",
+                                          "target",      "threads",     "profiles-dir",
+                                          "project-dir", "target-path", "indirect-selection"};
+    Arena *arena = arena_of(renderer);
+    Value flags = value_dict(arena);
+    for (size_t i = 0; i < G_N_ELEMENTS(SWITCHES) + G_N_ELEMENTS(OPTIONS); i++) {
+        bool is_switch = i < G_N_ELEMENTS(SWITCHES);
+        const char *name = is_switch ? SWITCHES[i] : OPTIONS[i - G_N_ELEMENTS(SWITCHES)];
+        char *key = arena_take(arena, (upper ? g_ascii_strup : g_ascii_strdown)(name, -1));
+        dict_set(arena, flags, g_strdelimit(key, "-", '_'),
+                 is_switch ? value_bool(dbt_switch(renderer->dbt, name))
+                           : value_text(dbt_flag(renderer->dbt, name)));
+    }
+    dict_set(arena, flags, upper ? "WHICH" : "which",
+             value_text(renderer->dbt->project->options.command));
+    dict_set(arena, flags, upper ? "VARS" : "vars",
+             renderer->dbt->cli_vars ? value_from_yaml(arena, renderer->dbt->cli_vars)
+                                     : value_dict(arena));
+    return flags;
+}
+
+static Value get_flags(Renderer *renderer) {
+    return read_flags(renderer, true);
+}
+
+static Value get_invocation_arguments(Renderer *renderer) {
+    return read_flags(renderer, false);
+}
+
+static Value get_empty_dict(Renderer *renderer) {
+    return value_dict(arena_of(renderer));
+}
+
+static Value get_selected(Renderer *renderer) {
+    Value ids = value_list(arena_of(renderer));
+    const bool *selected = renderer->compilation ? renderer->compilation->selected : NULL;
+    LIST_EACH (const Node, node, selected ? renderer->dbt->project->nodes : NULL)
+        if (selected[node->index])
+            value_append(arena_of(renderer), ids, value_text(node->id));
+    return ids;
+}
+
+static const GPtrArray *results_of(const Renderer *renderer) {
+    const RunReport *report = renderer->compilation ? renderer->compilation->report : NULL;
+    return report ? report->results : NULL;
+}
+
+static Value get_results(Renderer *renderer) {
+    Arena *arena = arena_of(renderer);
+    Value results = value_list(arena);
+    LIST_EACH (const NodeResult, result, results_of(renderer)) {
+        Value fields = value_from_yaml(arena, dbt_describe_result(renderer->dbt, arena, result));
+        dict_set(arena, fields, "node", node_value(renderer, result->node->frontend));
+        value_append(arena, results, record_new(arena, fields));
+    }
+    return results;
+}
+
+/* Where the run has built something: schemas, or (database, schema) pairs. */
+static Value built_schemas(Renderer *renderer, bool with_database) {
+    Arena *arena = arena_of(renderer);
+    Value schemas = value_dict(arena);
+    LIST_EACH (const NodeResult, result, results_of(renderer)) {
+        Relation relation = ((const DbtNode *)result->node->frontend)->relation;
+        Value schema = value_text(relation.schema);
+        if (result->status == STATUS_SUCCESS && node_is_stored(result->node))
+            dict_put(arena, schemas,
+                     with_database ? value_pair(arena, value_text(relation.catalog), schema)
+                                   : schema,
+                     NONE);
+    }
+    return value_items(&renderer->render, schemas);
+}
+
+static Value get_schemas(Renderer *renderer) {
+    return built_schemas(renderer, false);
+}
+
+static Value get_database_schemas(Renderer *renderer) {
+    return built_schemas(renderer, true);
+}
+
+static Value find_member(Render *render, const void *self, const char *name);
+static Value find_global(Render *render, const char *name);
+
+static Value context_attribute(Render *render, const void *self G_GNUC_UNUSED, const char *name) {
+    return find_global(render, name);
+}
+
+static const Native MAPPING_METHODS[] = {{"get", "key:s | default", get_attribute, 0}, {0}};
+static const Object CONTEXT = {
+    &(const Class){"context", MAPPING_METHODS, .attribute = context_attribute, .is_mapping = true}};
+static const Object BUILTINS = {
+    &(const Class){"builtins", MAPPING_METHODS, .attribute = find_member, .is_mapping = true}};
+
+/* Each is an object, or is worked out on first use. */
+static const struct {
+    const char *name;
+    Stage stage; /* from which it is seen */
+    const Object *object;
+    Value (*get)(Renderer *renderer);
+} MEMBERS[] = {
+    {"config", STAGE_PARSE, .object = &CONFIG},
+    {"adapter", STAGE_PARSE, .object = &ADAPTER},
+    {"exceptions", STAGE_PARSE, .object = &EXCEPTIONS},
+    {"column", STAGE_PARSE, .object = &COLUMN_TYPE},
+    {"context", STAGE_YAML, .object = &CONTEXT},
+    {"builtins", STAGE_YAML, .object = &BUILTINS},
+    {"execute", STAGE_PARSE, .get = get_execute},
+    {"target", STAGE_YAML, .get = get_target},
+    {"env", STAGE_PARSE, .get = get_target},
+    {"this", STAGE_PARSE, .get = get_this},
+    {"model", STAGE_PARSE, .get = get_model},
+    {"graph", STAGE_PARSE, .get = get_graph},
+    {"api", STAGE_PARSE, .get = get_api},
+    {"database", STAGE_PARSE, .get = get_database},
+    {"schema", STAGE_PARSE, .get = get_schema},
+    {"flags", STAGE_YAML, .get = get_flags},
+    {"modules", STAGE_YAML, .get = get_modules},
+    {"project_name", STAGE_YAML, .get = get_project_name},
+    {"dbt_version", STAGE_YAML, .get = get_version},
+    {"invocation_id", STAGE_YAML, .get = get_invocation_id},
+    {"thread_id", STAGE_YAML, .get = get_thread_id},
+    {"run_started_at", STAGE_YAML, .get = get_run_started_at},
+    {"invocation_args_dict", STAGE_PARSE, .get = get_invocation_arguments},
+    {"dbt_metadata_envs", STAGE_PARSE, .get = get_empty_dict},
+    {"_sql_results", STAGE_PARSE, .get = get_empty_dict},
+    {"selected_resources", STAGE_PARSE, .get = get_selected},
+    {"results", STAGE_EXECUTE, .get = get_results},
+    {"schemas", STAGE_EXECUTE, .get = get_schemas},
+    {"database_schemas", STAGE_EXECUTE, .get = get_database_schemas},
+};
+
+static Value compute_once(Renderer *renderer, const char *name, Value (*get)(Renderer *renderer)) {
+    Value value = dict_get(renderer->computed, name);
+    if (value_present(value) || !value_present(value = get(renderer)) || value_failed(value))
+        return value;
+    if (!value_present(renderer->computed))
+        renderer->computed = value_dict(arena_of(renderer));
+    dict_set(arena_of(renderer), renderer->computed, name, value);
+    return value;
+}
+
+/* What dbt itself provides, whatever macros may hide it. */
+static Value find_member(Render *render, const void *self G_GNUC_UNUSED, const char *name) {
+    Renderer *renderer = renderer_of(render);
+    const Native *native = renderer->stage > STAGE_YAML ? native_find(NODE_FUNCTIONS, name) : NULL;
+    if (native || (native = native_find(BASE_FUNCTIONS, name)))
+        return native_bind(render->arena, native, ABSENT);
+    for (size_t i = 0; i < G_N_ELEMENTS(MEMBERS); i++)
+        if (*name == *MEMBERS[i].name && strcmp(name, MEMBERS[i].name) == 0 &&
+            renderer->stage >= MEMBERS[i].stage)
+            return MEMBERS[i].object ? value_object(MEMBERS[i].object)
+                                     : compute_once(renderer, name, MEMBERS[i].get);
+    return ABSENT;
+}
+
+static Value find_global(Render *render, const char *name) {
+    const Renderer *renderer = renderer_of(render);
+    if (renderer->stage > STAGE_YAML) {
+        Value value = macro_find(renderer, NULL, name);
+        if (value_present(value) || value_present(value = namespace_find(renderer, name)))
+            return value;
+    }
+    const Yaml *override = renderer_override(renderer, "macros", name);
+    return override ? value_from_yaml(render->arena, override) : find_member(render, NULL, name);
+}
+
+const Host DBT_HOST = {find_global, CONVERSION_FILTERS};

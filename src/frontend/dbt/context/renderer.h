@@ -1,0 +1,88 @@
+/* What the files of the context share. */
+#pragma once
+
+#include "frontend/dbt/context/context.h"
+#include "jinja/modules.h"
+
+typedef struct Macro Macro;
+
+struct DbtContext {
+    DbtProject *dbt;
+    GHashTable *macros;     /* name -> the first of the Macros of that name */
+    GHashTable *namespaces; /* a package's name, or "dbt" -> its Namespace */
+    GPtrArray *user_macros; /* of DbtMacro */
+    struct SharedGraph *graph;
+    bool empty; /* --empty: inputs are read without their rows */
+};
+
+/* How far the project has come. Each stage sees more than the one before. */
+typedef enum {
+    STAGE_YAML,    /* a string in a YAML file: see `scope` */
+    STAGE_PARSE,   /* `execute` is false, and calls are noted */
+    STAGE_NAMING,  /* `execute` is false, but config and vars are final */
+    STAGE_EXECUTE, /* there is a `compilation` */
+} Stage;
+
+/* One render of one of dbt's templates. */
+typedef struct {
+    Render render;
+    const DbtContext *context;
+    const DbtProject *dbt;
+    Stage stage;
+    DbtScope scope;
+    const DbtPackage *package; /* whose vars and macros come first; NULL only in YAML */
+    const DbtNode *node;       /* or NULL */
+    DbtCalls *calls;           /* in STAGE_PARSE: what the template does, */
+    Arena *calls_arena;        /* and where that is kept */
+    Compilation *compilation;
+    const Yaml *overrides; /* a unit test's, or NULL */
+    bool in_hook;
+    bool native;    /* the result need not be text, so as_bool and its siblings convert */
+    Value computed; /* a dict of the globals that have been worked out, or ABSENT */
+} Renderer;
+
+static inline Renderer *renderer_of(Render *render) {
+    return (Renderer *)render;
+}
+static inline const Dialect *renderer_dialect(const Renderer *renderer) {
+    return dialect_find(renderer->dbt->adapter);
+}
+/* What a unit test puts in place of `name` in its "macros", "vars" or "env_vars"; or NULL. */
+const Yaml *renderer_override(const Renderer *renderer, const char *section, const char *name);
+/* Renders text that a template or a YAML file holds. */
+Value renderer_evaluate(Renderer *renderer, const char *text, bool native);
+
+/* globals.c */
+extern const Host DBT_HOST;
+struct SharedGraph *shared_graph_new(Arena *arena);
+/* The method get(key, default) of any object that has attributes. */
+Value get_attribute(Call *call);
+/* What `model` is for that node. */
+Value node_value(Renderer *renderer, const DbtNode *node);
+/* An object with the attributes in the dict `fields`, which prints as its `_message`. */
+Value record_new(Arena *arena, Value fields);
+
+/* macros.c: each gives ABSENT for an unknown name. `package` may be NULL or "dbt". */
+Value macro_find(const Renderer *renderer, const char *package, const char *name);
+Value namespace_find(const Renderer *renderer, const char *name);
+/* The methods of `adapter` that are written in Jinja. */
+Value macro_find_adapter_method(const Renderer *renderer, const char *name);
+Value macro_dispatch(Renderer *renderer, const char *name, const char *namespace);
+
+/* functions.c, references.c */
+extern const Native BASE_FUNCTIONS[], NODE_FUNCTIONS[], CONVERSION_FILTERS[];
+extern const Object EXCEPTIONS, CONFIG;
+
+/* relation.c, column.c, table.c, adapter.c */
+extern const Object RELATION_TYPE, COLUMN_TYPE, ADAPTER;
+/* The node's relation as it is named. */
+Value relation_of_node(Renderer *renderer, const DbtNode *node);
+/* The same as the compilation wants it written. `is_input` is false for `this`. */
+Value relation_reference(Renderer *renderer, const DbtNode *node, bool is_input);
+Value column_new(Arena *arena, const char *name, const char *type);
+/* Runs a query and holds its result as dbt's agate tables do. */
+Value table_query(Render *render, Session *session, const char *sql, Diagnostics *diags);
+Value table_empty(Arena *arena);
+bool table_has_columns(Value table);
+/* Shows a line of a template's, if it is being executed. */
+void renderer_log(const Renderer *renderer, const char *line);

@@ -28,8 +28,9 @@ typedef struct {
     bool run_loads_seeds;  /* `run` loads the seeds that it needs and the target lacks */
     bool strict_selection; /* a selector that matches nothing is an error, not a warning */
     bool seeds_replace_views;
-    bool dbt_wording;     /* result lines and the summary use the words that dbt's scripts read */
-    bool writes_compiled; /* every run leaves compiled SQL on disk, not only `compile` */
+    bool start_hooks_gate; /* when a hook at the start of a run fails, every node is skipped */
+    bool dbt_wording;      /* result lines and the summary use the words that dbt's scripts read */
+    bool writes_compiled;  /* every run leaves compiled SQL on disk, not only `compile` */
     bool compiling_may_write; /* templates can run SQL that changes the target */
     const char *cte_prefix;   /* before an ephemeral node's name in its CTE */
 } Conventions;

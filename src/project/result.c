@@ -18,7 +18,9 @@ const char *node_result_status_name(const NodeResult *result) {
 }
 
 StatusCounts run_report_counts(const RunReport *report) {
-    StatusCounts counts = {.succeeded = report->hooks_passed, .failed = report->hooks_failed};
+    StatusCounts counts = {0};
+    LIST_EACH (const HookResult, hook, report->hooks)
+        ++*(hook->ok ? &counts.succeeded : &counts.failed);
     LIST_EACH (NodeResult, result, report->results) {
         counts.succeeded += result->status == STATUS_SUCCESS;
         counts.warned += result->status == STATUS_WARN;

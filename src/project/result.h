@@ -29,11 +29,17 @@ typedef struct {
     Diagnostics diags;
 } NodeResult;
 
+typedef struct {
+    const Hook *hook;
+    bool ok;
+    int64_t started, finished;
+} HookResult;
+
 /* The results of a run. */
 typedef struct {
     GPtrArray *results; /* of NodeResult, in graph order */
     int64_t started, finished;
-    unsigned hooks_passed, hooks_failed; /* of the run's own */
+    GPtrArray *hooks; /* of HookResult: those of the run's own that have run */
 } RunReport;
 
 /* The run's own hooks count too, and a failed test counts as failed. */

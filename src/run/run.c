@@ -204,7 +204,9 @@ static void run_own_hooks(Run *run, const GPtrArray *hooks, const RunReport *rep
         Task task = task_begin(run, NULL, &result, 0);
         ok = task_run_hook(&task, hooks->pdata[i], report);
         task_end(&task, ok);
-        ++*(ok ? &run->report.hooks_passed : &run->report.hooks_failed);
+        HookResult *kept = arena_create(run->arena, HookResult);
+        *kept = (HookResult){hooks->pdata[i], ok, result.started, result.finished};
+        arena_append(run->arena, &run->report.hooks, kept);
         diagnostics_move(diags, &result.diags);
         node_result_clear(&result);
     }
@@ -222,6 +224,7 @@ static unsigned thread_count(const Run *run) {
 const RunReport *run_execute(Run *run, Diagnostics *diags) {
     const Project *project = run->project;
     run_own_hooks(run, project->on_run_start, NULL, diags);
+    run->stopping = project->conventions.start_hooks_gate && run_report_counts(&run->report).failed;
     scheduler_run(plan_make(project, run->selected, run->arena), thread_count(run),
                   &(Worker){take_node, report_node, run});
     run_own_hooks(run, project->on_run_end, &run->report, diags);

@@ -159,6 +159,9 @@ void dbt_project_load(Project *project, Diagnostics *diags) {
     dbt_read_profile(&loader);
     dbt_read_packages(&loader);
     set_folders(&loader);
+    project->conventions.start_hooks_gate =
+        data_truth(data_find_path(dbt_root(dbt)->file, "flags.skip_nodes_if_on_run_start_fails"),
+                   false, diags);
     LIST_EACH (DbtPackage, package, dbt->packages)
         dbt_find_files(&loader, package);
     dbt_context_load_macros(dbt->context, diags);

@@ -4,7 +4,7 @@ PYTEST = /usr/bin/python3 -m pytest -n auto
 EMBEDDED = -m "not engines and not tools"
 SANITIZE = -DSMELT_SANITIZE=address,undefined
 
-.PHONY: all install package demo test test-sanitized test-engines test-tools lint fuzz bench clean
+.PHONY: all install package demo demo-spark test test-sanitized test-engines test-tools lint fuzz bench clean
 
 # $(call build,FOLDER,CMAKE FLAGS,TARGETS)
 define build
@@ -25,6 +25,10 @@ package: all
 demo: all
 	build/smelt build --project-dir examples/timeseries
 	build/smelt query --project-dir examples/timeseries 'FROM smelt.marts.weekly_summary ORDER BY week'
+
+demo-spark: all
+	cd examples/multi_engine && PATH="$(CURDIR)/build:$$PATH" ../../scripts/with-spark sh -c \
+	    'smelt build && smelt query "FROM smelt.marts.districts ORDER BY district"'
 
 test:
 	@scripts/setup test

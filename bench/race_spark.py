@@ -15,7 +15,8 @@ def race_spark(bench: Bench) -> None:
         bench.peer("micromamba")
     # The JVM's usual compiler and collector, as on a server that stays up.
     start = [str(ROOT / "scripts/with-spark"), "--conf", "spark.driver.extraJavaOptions="]
-    with subprocess.Popen(start, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(start, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          text=True) as server:
         url = server.stdout.readline().strip() if server.stdout else ""
         if not url:
             raise Broken("Spark did not start")

@@ -122,8 +122,8 @@ def test_only_the_partitions_in_range_are_written(partitioned):
     files = "SELECT _metadata.file_path FROM daily WHERE day = '2025-01-01'"
     before = partitioned.rows(files)
     set_days(partitioned, 2, None, 2, 2)
-    partitioned.write({"models/daily.sql": DAILY.replace(
-        "---\nSELECT", "pre_hook: SET spark.sql.sources.partitionOverwriteMode = static\n---\nSELECT")})
+    hook = "pre_hook: SET spark.sql.sources.partitionOverwriteMode = static"
+    partitioned.write({"models/daily.sql": DAILY.replace("---\nSELECT", f"{hook}\n---\nSELECT")})
     partitioned.run("run", "--start", "2025-01-02", "--end", "2025-01-05")
     assert daily(partitioned) == [(1, 1), (3, 2), (4, 2)]
     assert partitioned.rows(files) == before
@@ -211,6 +211,6 @@ def test_the_multi_engine_example(spark, tmp_path):
     example.run("build", env={"SPARK_CONNECT_URL": spark.target()["connect_url"]})
     hillside = [3 + ride % 41 for ride in range(4, 280000, 5)]
     cents = sum(75 + 5 * minutes for minutes in hillside)
-    assert example.rows("SELECT rides, revenue FROM marts_districts WHERE district = 'Hillside'") == [
-        [str(len(hillside)), f"{cents // 100}.{cents % 100:02}"]]
+    mart = example.rows("SELECT rides, revenue FROM marts_districts WHERE district = 'Hillside'")
+    assert mart == [[str(len(hillside)), f"{cents // 100}.{cents % 100:02}"]]
     assert example.rows("SELECT count(*) FROM marts_best_days") == [["5"]]

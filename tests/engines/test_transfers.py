@@ -30,7 +30,8 @@ def pair(*engines):
 def pipeline(request, project_on, tmp_path):
     """The project, and in its `far` the same as seen from the other engine."""
     far_engine, near_engine = getattr(request, "param", ("duckdb", "duckdb"))
-    far, near = project_on(far_engine, tmp_path / "far"), project_on(near_engine, tmp_path / "[n]=1")
+    far = project_on(far_engine, tmp_path / "far")
+    near = project_on(near_engine, tmp_path / "[n]=1")  # DuckDB would see a pattern and a partition
     targets = {name: yaml.safe_load(side.base_files(is_dbt=False)["smelt.yml"])["targets"]["dev"]
                for name, side in (("far", far), ("dev", near))}
     if far_engine == "duckdb":
@@ -102,7 +103,8 @@ def test_spark_lands_as_parquet(pipeline):
     (("duckdb", "duckdb"), {"[1] AS x": "INTEGER[]", "'infinity'::DATE AS x": "infinite",
                             "now()::TIMESTAMP::TIMESTAMP_NS AS x": "TIMESTAMP_NS"}),
     pytest.param(("spark", "duckdb"), {"array(1) AS x": "array<int>",
-                                       "string(X'FF') AS x": "not UTF-8"}, marks=pytest.mark.engines),
+                                       "string(X'FF') AS x": "not UTF-8"},
+                 marks=pytest.mark.engines),
     pytest.param(("postgres", "duckdb"), {'1 AS "x", 2 AS "X"': "two columns"},
                  marks=pytest.mark.engines),
 ], indirect=["pipeline"])

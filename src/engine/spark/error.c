@@ -48,8 +48,8 @@ void spark_report_error(const char *raw, const char *sql, Diagnostics *diags) {
     g_autofree char *text = g_strstrip(g_utf8_make_valid(raw, -1));
     g_auto(GStrv) parts = match("^([^\\n]*?)(?:\\n(.*?))? ?SQLSTATE: ", text);
     g_autofree char *message = parts ? g_strdup(parts[1]) : g_strndup(text, strcspn(text, "\n"));
-    Diagnostic *error =
-        diag_error(diags, NO_SPAN, "%s", *message ? message : "Spark failed and gave no reason");
+    Diagnostic *error = diag_error(
+        diags, NO_SPAN, "%s", *g_strchomp(message) ? message : "Spark failed and gave no reason");
     if (!error)
         return;
     g_auto(GStrv) code = match("^\\[([A-Z_0-9]+)", text);

@@ -39,7 +39,7 @@ static const Flag SELECTION[] = {
     {"favor-state", 0, FLAG_SWITCH, NULL, NULL, NULL},
     {"store-failures", 0, FLAG_SWITCH, NULL, "dbt: keep the rows that fail a test in a table",
      NULL},
-    {"empty", 0, FLAG_SWITCH, NULL, NULL, NULL},
+    {"empty", 0, FLAG_SWITCH, NULL, "dbt: read no rows from refs and sources", NULL},
     {"sample", 0, FLAG_VALUE, "RANGE", NULL, NULL},
     {0},
 };
@@ -138,9 +138,8 @@ void dbt_flags_settle(Invocation *invocation) {
     invocation->console.quiet = invocation_switch(invocation, "quiet");
     if (g_strcmp0(invocation_flag(invocation, "use-colors"), "false") == 0)
         invocation->console.colour = false;
-    if (invocation_switch(invocation, "empty") || invocation_flag(invocation, "sample"))
-        diag_error(&invocation->diags, NO_SPAN, "--%s is not supported",
-                   invocation_flag(invocation, "sample") ? "sample" : "empty");
+    if (invocation_flag(invocation, "sample"))
+        diag_error(&invocation->diags, NO_SPAN, "--sample is not supported");
 }
 
 void dbt_flags_choose_selector(Invocation *invocation, Selector *selector) {

@@ -241,6 +241,8 @@ static Value read_field(Render *render, const char **at, Arguments arguments, un
         return jinja_fail(render, "the format needs a value that is not given");
     for (char step; !value_failed(value) && accept(at, ".[", &step);) {
         value = value_item(render, value, read_key(render->arena, at, step == '[' ? "]" : ".[!:}"));
+        if (value.kind == VALUE_UNDEFINED)
+            return jinja_fail(render, "the format needs a value that is not given");
         accept(at, "]", &step);
     }
     char conversion;

@@ -221,10 +221,14 @@ static Value select_items(Call *call) {
     return kept;
 }
 
+static bool has_filler(const Call *call) {
+    return value_or(call->args[1], NONE).kind != VALUE_NONE;
+}
+
 static Value batch(Call *call) {
     TRY(items, value_items(call->render, call->self));
     int64_t size = call->args[0].integer, count = items.list->count;
-    bool fills = !value_is_nothing(call->args[1]);
+    bool fills = has_filler(call);
     if (size < 1)
         return jinja_fail(call->render, "the size of a batch must be positive");
     if (!render_has_room(call->render, 4.0 * (double)count + (fills ? 2.0 * (double)size : 0)))
@@ -253,7 +257,7 @@ static Value slice(Call *call) {
         bool longer = i < count % wanted;
         Value part = value_sequence(call->arena, VALUE_LIST, at, (size_t)(count / wanted + longer));
         at += part.list->count;
-        if (!longer && !value_is_nothing(call->args[1]))
+        if (!longer && has_filler(call))
             value_append(call->arena, part, call->args[1]);
         value_append(call->arena, slices, part);
     }

@@ -204,6 +204,8 @@ static Value xml_attributes(Call *call) {
     ENTRIES_EACH (entry, call->self) {
         if (value_is_nothing(entry->value))
             continue;
+        if (strpbrk(value_text_or(entry->key, ""), " \t\n\r\f\v/>="))
+            return jinja_fail(call->render, "\"%s\" cannot name an attribute", entry->key.text);
         TRY(key, translate(call->render, entry->key, MARKUP, ENTITIES));
         TRY(value, translate(call->render, entry->value, MARKUP, ENTITIES));
         g_string_append_printf(call->render->buffer, "%s%s=\"%s\"", space ? " " : "", key.text,

@@ -1,0 +1,242 @@
+- name: macros are found in dbt's order, and dispatch follows search_order
+  files:
+    dbt_project.yml: |
+      name: shop
+      profile: shop
+      dispatch: [{macro_namespace: tools, search_order: [shim, tools]}]
+    dbt_packages/tools/dbt_project.yml: "name: tools"
+    dbt_packages/tools/macros/m.sql: |
+      {% macro who() %}tools{% endmacro %}
+      {% macro pick() %}{{ adapter.dispatch('pick', 'tools')() }}{% endmacro %}
+      {% macro duckdb__pick() %}tools{% endmacro %}
+    dbt_packages/tools/models/theirs.sql: "select '{{ who() }}' as a, '{{ only_root() }}' as b"
+    dbt_packages/shim/dbt_project.yml: "name: shim"
+    dbt_packages/shim/macros/m.sql: |
+      {% macro default__pick() %}shim{% endmacro %}
+      {% macro own() %}{{ adapter.dispatch('own', macro_namespace='shim')() }}{% endmacro %}
+      {% macro default__own() %}shim{% endmacro %}
+    macros/m.sql: |
+      {% macro who() %}root{% endmacro %}
+      {% macro only_root() %}root{% endmacro %}
+      {% macro duckdb__pick() %}not searched{% endmacro %}
+      {% macro default__own() %}root{% endmacro %}
+      {% macro duckdb__listagg(a, b, c, d) %}{{ a }}{{ b | length }}{{ c }}{{ d }}{% endmacro %}
+      {% macro length(x) %}mine{% endmacro %}
+    models/ours.sql: |
+      select '{{ who() }} {{ tools.who() }} {{ tools.pick() }} {{ shim.own() }}' as a,
+          '{{ dbt.listagg(limit_num=5, measure="m") }} {{ length(1) }}{{ dbt.length(1) }}' as b,
+          '{{ context["tools"]["who"]() }} {{ tools.get("nope") }} {{ pick is defined }}' as c
+  steps:
+    - run: run
+      rows:
+        FROM theirs: [[tools, root]]
+        FROM ours: [[root tools shim root, m3None5 mine length(1), tools None False]]
+
+- name: a macro may wrap ref, and return leaves it from inside a call block
+  kind: dbt
+  files:
+    macros/m.sql: |
+      {% macro ref(name) %}{{ return(builtins.ref(name).include(database=false)) }}{% endmacro %}
+      {% macro first_big(values) %}
+        lost {% for v in values %}{% if v > 1 %}{{ return([v]) }}{% endif %}{% endfor %}
+      {% endmacro %}
+    models/a.sql: select 1 as x
+    models/b.sql: "select '{{ ref('a') }}' as r, {{ first_big([1, 2, 3])[0] }} as n from {{ ref('a') }}"
+  steps:
+    - run: run -s +b
+      rows: {FROM b: [['"main"."a"', 2]]}
+
+- name: a reference that the first pass misses is an error
+  kind: dbt
+  files:
+    models/a.sql: select 1 as x
+    models/b.sql: "select 1\n{% if execute %}from {{ ref('a') }}{% endif %}"
+  steps:
+    - {run: run, exit: 1, says: ["models/b.sql:2:25", "-- depends_on: {{ ref('a') }}"]}
+    - write: {models/b.sql: "-- depends_on: {{ ref('a') }}\nselect 1 {% if execute %}from {{ ref('a') }}{% endif %}"}
+      run: run
+
+- name: errors are placed in the user's files
+  kind: dbt
+  files:
+    macros/m.sql: |
+      {% macro outer() %}{{ inner() }}{% endmacro %}
+      {% macro inner() %}
+      {{ exceptions.raise_compiler_error('no good') if execute }}{% endmacro %}
+    models/raises.sql: "select\n{{ outer() }}"
+    models/built_in.sql: "select 1\n{% do run_query('select * from absent') %}"
+    models/engine.sql: "{% for i in [1] %}\n{# a\ncomment #}\nselect {{ i }}, nope{% endfor %}"
+    models/no_var.sql: "select {{ var('missing') }}"
+    models/hooked.sql: "{{ config(post_hook='{{ 1 / 0 if execute }}') }} select 1"
+  steps:
+    - run: run
+      exit: 1
+      says: ["macros/m.sql:3:4: error: no good", 'models/raises.sql:2:4: note: in "outer"',
+             "models/built_in.sql:2:7: error", "models/engine.sql:4:17: error",
+             'the var "missing" is not set', "models/hooked.sql:1:25: error: division by zero", ERROR=5]
+      never: frontend/dbt
+    - write: {macros/n.sql: "\n{% macro inner() %}{% endmacro %}"}
+      run: parse
+      exit: 2
+      says: ['macros/n.sql:2:1: error: the macro "inner" is defined twice']
+
+- name: vars, the environment and secrets
+  files:
+    dbt_project.yml: |
+      name: shop
+      profile: shop
+      vars: {source: "{{ ref('a') }}", items: [1], loop: "{{ var('loop') }}"}
+      models: {shop: {off: {+enabled: "{{ env_var('ON', 'False') | as_bool }}"}}}
+    models/a.sql: "{% do var('items').append(2) %}select {{ var('items') | length }} as x"
+    models/b.sql: "select x, {{ env_var('N') }} as n, '{{ var('v', none) }}' as v from {{ var('source') }}"
+    models/off/c.sql: select nope
+  steps:
+    - {run: run, env: {N: "7"}, rows: {FROM b: [[1, 7, None]]}}
+    - {run: parse, exit: 2, says: 'the environment variable "N" is not set'}
+    - write: {models/b.sql: "select '{{ env_var('DBT_ENV_SECRET_KEY') }}'"}
+      run: parse
+      env: {DBT_ENV_SECRET_KEY: hunter2hunter2}
+      exit: 2
+      says: may be read only in profiles.yml
+      never: hunter2
+    - {write: {models/b.sql: "{{ var('loop') }}"}, run: parse, exit: 2, says: limit of 2000 levels}
+
+- name: what a model sees of itself and of the project
+  kind: dbt
+  files:
+    models/a.sql: "{{ config(materialized='ephemeral', tags=['t']) }} select 1 as x"
+    models/b.sql: |
+      {{ config(alias='bee', colour='red', meta={'owner': 'me'}) }}
+      {% set r = ref('a') %}
+      {% if execute %}
+        {{ print([this.identifier, this.schema, schema, model.name, model['config']['alias'], target.type]) }}
+        {{ print([config.get('colour'), config.get('none', 5), config.meta_get('owner'), flags.WHICH]) }}
+        {{ print([r | string, r.is_cte, r is mapping, r.get('metadata').type.endswith('Relation')]) }}
+        {{ print(this.information_schema('tables') ~ ' ' ~ this.quote(schema=false).without_identifier()) }}
+        {{ print(graph.nodes.values() | selectattr('tags') | map(attribute='unique_id') | list) }}
+        {{ print([model.unique_id in selected_resources, run_started_at.tzinfo | string]) }}
+        {{ print(tojson(fromyaml('{b: [1, {c: é}], a: null}')) ~ toyaml(fromjson('{"b": [1, {"c": 2}], "a": {"d": []}}'))) }}
+        {{ print([set([1, 1, 2]).difference([2]), zip('ab', [1, 2]), fromjson('{', 0), local_md5('a')[:4]]) }}
+        {{ log('hid' ~ 'den') }}{{ exceptions.warn('careful') }}
+      {% endif %}
+      select * from {{ r }}
+  steps:
+    - run: run
+      says:
+        - "['bee', 'main', 'main', 'b', 'bee', 'duckdb']"
+        - "['red', 5, 'me', 'run']"
+        - "['__dbt__cte__a', True, True, True]"
+        - '"dev".INFORMATION_SCHEMA.tables "dev".main'
+        - "['model.shop.a']"
+        - "[True, 'UTC']"
+        - "{\"b\": [1, {\"c\": \"\\u00e9\"}], \"a\": null}b: - 1 - c: 2 a: d: []"
+        - "[{1}, [('a', 1), ('b', 2)], 0, '0cc1']"
+        - "warning: careful"
+      never: hidden
+    - write: {models/c.sql: "{% do graph.nodes.clear() if execute %}select 1"}
+      run: run -s c
+      exit: 1
+      says: this dict is shared and cannot be changed
+
+- name: statements, result tables and a closing commit
+  kind: dbt
+  files:
+    macros/m.sql: |
+      {% macro go(n) %}
+        {% call statement() %}create table t as select range as i, 'v' || range as "a b" from range({{ n }}); commit;{% endcall %}
+        {% call statement('s', fetch_result=true) %}select *, sum(i) over () as total from t order by i{% endcall %}
+        {% set result = load_result('s') %}
+        {% set table = result.table %}
+        {{ print([result['data'][1][0], table | length, table.column_names, result.response | string]) }}
+        {{ print([table.columns['a b'].values(), table.columns[0].name, table[2]['a b'], table.rows[0].total + 1]) }}
+        {% for i, text, total in table if i == 1 %}{{ print(table.rows[i].items()) }}{% endfor %}
+        {{ print([load_result('other'), not run_query('from t limit 0'), table.columns.total.values_distinct()]) }}
+      {% endmacro %}
+  steps:
+    - run: "run-operation go --args '{n: 3}'"
+      says:
+        - "[1, 3, ('i', 'a b', 'total'), 'OK']"
+        - "[('v0', 'v1', 'v2'), 'i', 'v2', 4]"
+        - "(('i', 1), ('a b', 'v1'), ('total', 3))"
+        - "[None, True, (3,)]"
+      rows: {SELECT count(*) FROM t: [[3]]}
+
+- name: a model sees tables that the same run has built, and a hook may drop one
+  kind: dbt
+  files:
+    seeds/s.csv: "id,Odd\"Name\n1,x\n"
+    models/a.sql: |
+      {{ config(post_hook="{% do adapter.drop_relation(this.incorporate(type='view')) %}") }}
+      select 1 as x
+    models/b.sql: |
+      select '{{ load_relation(ref("s")).type }} {{ load_relation(ref("a")) }}' as found
+      {% for c in adapter.get_columns_in_relation(ref('s')) %}, {{ c.quoted }}, '{{ c.data_type }}'{% endfor %}
+      from {{ ref('s') }}
+  steps:
+    - run: build
+      rows: {FROM b: [[table None, 1, INTEGER, x, character varying(256)]]}
+
+- name: hooks at the end of a run see its results
+  files:
+    dbt_project.yml: |
+      name: shop
+      profile: shop
+      on-run-end:
+        - "{% for r in results %}{{ print(r.node.name ~ '=' ~ r.status ~ ' ' ~ r.to_dict().unique_id) }}{% endfor %}"
+        - "{{ print(schemas ~ ' ' ~ database_schemas) if execute }}"
+    models/a.sql: "{{ config(schema='x') }} select 1 as x"
+    models/b.sql: select nope
+  steps:
+    - run: run
+      exit: 1
+      says: [a=success model.shop.a, b=error model.shop.b, "['main_x'] [('dev', 'main_x')]"]
+
+- name: a unit test overrides macros, vars and the environment
+  kind: dbt
+  files:
+    macros/m.sql: "{% macro rate() %}1{% endmacro %}"
+    models/a.sql: |
+      select {{ rate() }} as r, {{ var('v', 1) }} as v, {{ env_var('E', 1) }} as e,
+          '{{ is_incremental() }} {{ invocation_id }} {{ dbt.type_int() }}' as s
+    models/a.yml: |
+      unit_tests:
+        - name: overridden
+          model: a
+          given: []
+          overrides:
+            macros: {rate: 2, is_incremental: true, invocation_id: id, dbt.type_int: whole}
+            vars: {v: 3}
+            env_vars: {E: "4"}
+          expect: {rows: [{r: 2, v: 3, e: 4, s: True id whole}]}
+  steps:
+    - {run: build, says: PASS=2, rows: {"SELECT r, v, e FROM a": [[1, 1, 1]]}}
+
+- name: the built-in tests work as macros too
+  kind: dbt
+  files:
+    macros/m.sql: |
+      {% test all_four(model, column_name, parent) %}
+        {% for sql in [dbt.test_not_null(model, column_name), test_unique(model, column_name),
+                       test_accepted_values(model, column_name, [1, 2], quote=false),
+                       test_relationships(model, column_name, parent, 'x')] %}
+          select {{ loop.index }} from ({{ sql }}) {{ 'union all' if not loop.last }}
+        {% endfor %}
+      {% endtest %}
+    models/parent.sql: select 1 as x
+    models/a.sql: select unnest([1, 1, 2, 3, 9, null]) as x
+    models/a.yml: |
+      models:
+        - name: a
+          columns:
+            - name: x
+              tests: [{all_four: {arguments: {parent: "ref('parent')"}, config: {where: x is distinct from 9}}}]
+  steps:
+    - {run: build, exit: 1, says: FAIL 5}
+
+- name: --empty reads no rows from inputs
+  kind: dbt
+  files:
+    models/a.sql: select 1 as x
+    models/b.sql: "{{ config(materialized='table') }} select * from {{ ref('a') }} as input"
+  steps:
+    - {run: run --empty, rows: {FROM a: [[1]], FROM b: []}}

@@ -35,3 +35,10 @@ def test_long_text_loads_in_order_and_leaves_no_codec_behind(project):
     assert project.rows(whole) == [[",".join(texts)]]
     project.execute(f"ATTACH '{project.root}/copy.duckdb'; COPY FROM DATABASE dev TO copy;"
                     "ALTER TABLE a ALTER body TYPE INTEGER USING length(body)")
+
+
+def test_less_than_a_row_group_loads_in_order(project):
+    numbers = [str(number) for number in random.Random(1).sample(range(10**6), 20_000)]
+    project.write({"seeds/a.csv": '"it\'s ""n""",gap\n' + ",\n".join(numbers) + ",\n"}).run("seed")
+    assert project.columns("a") == {'it\'s "n"': "INTEGER", "gap": "VARCHAR"}
+    assert project.rows("FROM a") == [[number, None] for number in numbers]

@@ -1,5 +1,6 @@
 #include "review/compare.h"
 
+#include "base/interrupt.h"
 #include "base/text.h"
 #include "review/rows.h"
 
@@ -133,7 +134,8 @@ static uint64_t line_of(const Comparison *comparison, Side side, const LoneRow *
 
 /* Counts a row, and says whether it is to be listed. */
 static bool count_row(Comparison *comparison, int64_t *count) {
-    bool listed = (uint64_t)++ * count <= comparison->limit;
+    *count += 1;
+    bool listed = (uint64_t)*count <= comparison->limit && !interrupt_raised();
     comparison->diff->is_cut |= !listed;
     return listed;
 }
@@ -213,5 +215,5 @@ bool compare_versions(Version *old, Version *new, const GPtrArray *keys, size_t 
     if (!rows_match(&comparison.match, scratch, diags))
         return false;
     compare_rows(&comparison);
-    return true;
+    return interrupt_check(diags);
 }

@@ -124,6 +124,14 @@ static void add_removed_seeds(const Review *review, GPtrArray *diffs) {
     }
 }
 
+/* An ephemeral seed has no table, and an installed package is seldom in git. */
+static bool has_counterpart(const Review *review, const Node *seed) {
+    if (!review->past)
+        return node_is_stored(seed);
+    return !seed->package || g_strcmp0(seed->package, review->project->name) == 0 ||
+           workspace_has(review->past->workspace, seed->path);
+}
+
 GPtrArray *diff_seeds(const Project *project, const GPtrArray *seeds, const DiffOptions *options,
                       Arena *arena, Diagnostics *diags) {
     g_autoptr(Arena) scratch = arena_new();
@@ -135,7 +143,7 @@ GPtrArray *diff_seeds(const Project *project, const GPtrArray *seeds, const Diff
     GPtrArray *diffs = arena_list(arena);
     LIST_EACH (const Node, seed, seeds) {
         Session *session = NULL;
-        if (!review.past && !node_is_stored(seed))
+        if (!has_counterpart(&review, seed))
             continue;
         if (!interrupt_check(diags) ||
             (!review.past && !(session = connections_session(connections, seed->target, 0, diags))))

@@ -1,7 +1,7 @@
 #include "run/data_test.h"
 
 #include "project/data_test.h"
-#include "run/seed_tests.h"
+#include "run/seed_lines.h"
 
 #include <string.h>
 
@@ -57,7 +57,7 @@ bool data_test_evaluate(Task *task, Session *session, const MappedText *failures
     }
     task->result->status = status;
     if (task->result->sample)
-        seed_tests_locate(task);
+        seed_lines_of_failures(task);
     return true;
 }
 

@@ -1,7 +1,8 @@
 /* Loads a seed into its table, unless that is proven to change nothing. */
 #include "run/seed_ahead.h"
+#include "run/seed_gate.h"
+#include "run/seed_lines.h"
 #include "run/seed_proofs.h"
-#include "run/seed_tests.h"
 #include "run/state.h"
 
 enum { PROGRESS_ROWS = 200000 }; /* fewer load too fast for a bar */
@@ -35,7 +36,7 @@ static bool replace_table(Task *task, void *data) {
     Replacement replacement = task_replacement(task, RELATION_TABLE, existing);
     replacement.rows = &meter.base;
     replacement.state = task_state(task, seed_loaded_hash(seed).hex);
-    seed_tests_guard(task, &replacement);
+    seed_gate_install(task, &replacement);
     return task_replace(task, &replacement, NULL);
 }
 
@@ -44,8 +45,10 @@ static bool load_file(Task *task, SeedLoad *out) {
     if (!seed)
         return false;
     *out = (SeedLoad){seed_row_count(seed), seed_dropped_rows(seed), task->diags->warnings > 0};
-    if (!task_transact(task, replace_table, seed))
+    if (!task_transact(task, replace_table, seed)) {
+        seed_lines_of_error(seed, task->diags);
         return false;
+    }
     seed_proofs_record(task, seed_loaded_hash(seed), *out);
     return true;
 }

@@ -1,8 +1,8 @@
-/* Runs a seed's tests before its new table goes live. */
+#include "run/seed_gate.h"
+
 #include "base/text.h"
 #include "project/data_test.h"
 #include "run/data_test.h"
-#include "run/seed_tests.h"
 
 /* A test's task, which reads the seed's new rows under another name. */
 typedef struct {
@@ -51,7 +51,7 @@ static bool run_tests_after_hooks(Task *task) {
     return run_tests(task_session(task), task_relation(task), task, task->diags);
 }
 
-void seed_tests_guard(Task *task, Replacement *replacement) {
+void seed_gate_install(Task *task, Replacement *replacement) {
     bool guarded = false;
     LIST_EACH (const Node, test, task->node->children)
         guarded |= guards(task->run, test);

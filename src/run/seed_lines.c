@@ -1,8 +1,6 @@
-/* Finds the cells of a seed's file that a failed test objects to. The engine has named the values;
- * it knows nothing of lines, and not every engine keeps the order of rows. */
+#include "run/seed_lines.h"
+
 #include "project/data_test.h"
-#include "run/seed_tests.h"
-#include "seed/seed.h"
 
 #include <inttypes.h>
 
@@ -16,6 +14,28 @@ typedef struct {
     bool null_offends;
     unsigned reported;
 } Search;
+
+/* Gets each cell's text, or NULL, until it returns false. */
+typedef bool CellVisitor(int64_t row, const char *value, void *data);
+
+static void visit_cells(Seed *seed, unsigned column, CellVisitor *visit, void *data) {
+    g_autoptr(BatchStream) stream = seed_stream(seed);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int64_t row = 0;;) {
+        g_auto(ArrowArray) batch = {0};
+        if (!stream->next(stream, &batch, NULL) || !batch.release)
+            return;
+        const ArrowArray *cells = batch.children[column];
+        for (int64_t i = 0; i < batch.length; i++, row++) {
+            bool is_null = batch_is_null(cells, i);
+            if (!is_null)
+                batch_append_text(g_string_truncate(text, 0), cells,
+                                  stream->columns.items[column].type, i);
+            if (!visit(row, is_null ? NULL : text->str, data))
+                return;
+        }
+    }
+}
 
 /* An engine's text for a value, as batch_append_text would write it. */
 static char *reader_text(const char *text, const Column *column, Arena *arena) {
@@ -79,29 +99,14 @@ static void examine(Search *search, int64_t row, const char *value) {
     g_hash_table_remove(search->values, key);
 }
 
-static bool wants_more(const Search *search) {
+static bool examine_cell(int64_t row, const char *value, void *data) {
+    Search *search = data;
+    if (value)
+        examine(search, row, value);
+    else if (search->null_offends)
+        report(search, row, NULL, -1);
     return search->reported < CELL_LIMIT &&
            (search->null_offends || g_hash_table_size(search->values) > 0);
-}
-
-static void scan(Search *search) {
-    g_autoptr(BatchStream) stream = seed_stream(search->seed);
-    g_autoptr(GString) text = g_string_new(NULL);
-    ColumnType type = stream->columns.items[search->column].type;
-    for (int64_t row = 0; wants_more(search);) {
-        g_auto(ArrowArray) batch = {0};
-        if (!stream->next(stream, &batch, NULL) || !batch.release)
-            return;
-        const ArrowArray *cells = batch.children[search->column];
-        for (int64_t i = 0; i < batch.length && wants_more(search); i++, row++) {
-            if (!batch_is_null(cells, i)) {
-                batch_append_text(g_string_truncate(text, 0), cells, type, i);
-                examine(search, row, text->str);
-            } else if (search->null_offends) {
-                report(search, row, NULL, -1);
-            }
-        }
-    }
 }
 
 /* Where the sample has the offending values, or -1. */
@@ -110,7 +115,7 @@ static int value_column(const DataTest *test, const Rows *sample) {
     return test->kind == TEST_CUSTOM || test->kind == TEST_NOT_NULL ? named : 0;
 }
 
-void seed_tests_locate(Task *task) {
+void seed_lines_of_failures(Task *task) {
     const DataTest *test = task->node->data_test;
     const Rows *sample = task->result->sample;
     /* Under a `where`, other rows may hold the same values blamelessly. */
@@ -131,7 +136,36 @@ void seed_tests_locate(Task *task) {
                                 reader_text(value, &seed_columns(seed).items[column], task->arena),
                                 NULL);
     }
-    scan(&search);
+    visit_cells(seed, search.column, examine_cell, &search);
     if (search.reported > 0 && g_hash_table_size(search.values) == 0)
         task->result->sample = NULL;
+}
+
+typedef struct {
+    const char *message;
+    int64_t row; /* or -1 */
+} Quotation;
+
+static bool is_not_quoted(int64_t row, const char *value, void *data) {
+    Quotation *quotation = data;
+    const char *message = quotation->message;
+    for (const char *at = value && *value ? strstr(message, value) : NULL; at;
+         at = strstr(at + 1, value))
+        if (at > message && strchr("\"'", at[-1]) && at[strlen(value)] == at[-1])
+            quotation->row = row;
+    return quotation->row < 0;
+}
+
+void seed_lines_of_error(Seed *seed, Diagnostics *diags) {
+    Diagnostic *error = diagnostics_first_error(diags);
+    if (!error || error->location.path)
+        return;
+    Columns columns = seed_columns(seed);
+    Quotation quotation = {error->message, -1};
+    for (unsigned i = 0; i < columns.count && quotation.row < 0; i++) {
+        if (columns.items[i].engine_type)
+            visit_cells(seed, i, is_not_quoted, &quotation);
+        if (quotation.row >= 0)
+            error->location = seed_cell_location(seed, quotation.row, i);
+    }
 }

@@ -202,10 +202,17 @@ static void update_tables(SeedProofs *proofs) {
     }
 }
 
+static bool ran_user_sql(const Run *run) {
+    LIST_EACH (const Node, node, run->nodes)
+        if (node->sql_header)
+            return true;
+    return g_atomic_int_get(&run->ran_user_sql);
+}
+
 void seed_proofs_save(SeedProofs *proofs, Diagnostics *diags) {
     g_autoptr(json_t) before = json_deep_copy(proofs->known);
     update_tables(proofs);
-    if (proofs->stamper && g_atomic_int_get(&proofs->run->ran_user_sql))
+    if (proofs->stamper && ran_user_sql(proofs->run))
         json_object_clear(proofs->tables);
     if (proofs->stamper && json_object_size(proofs->tables) > 0) {
         g_autofree char *stamp = file_stamper_stamp(proofs->stamper);

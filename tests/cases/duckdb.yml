@@ -165,3 +165,10 @@
           targets: {dev: {type: duckdb, database: target/dev.duckdb, schema: main}}
       run: seed
       rows: {SELECT index_name FROM duckdb_indexes(): [[early]]}
+
+- name: a view that was broken already is no obstacle
+  files: {<<: *users, users.txt: "x\n1\n"}
+  steps:
+    - run: seed
+    - run: [query, "CREATE VIEW v AS FROM read_csv('users.txt'); COMMENT ON TABLE users IS 'c'"]
+    - {write: {<<: *narrow, users.txt: null}, run: seed, rows: {FROM users: [[1]]}}

@@ -81,8 +81,7 @@ static bool restore(Session *session, const DuckAttachments *kept, size_t row, D
     const Diagnostic *cause = diagnostics_first_error(&why);
     const char *reason = cause->message;
     /* What does not fit the columns may be dropped, but not what objects to the rows. */
-    bool misfits = g_strcmp0(cause->code, "Binder") == 0 ||
-                   g_strcmp0(cause->code, "Catalog") == 0 ||
+    bool misfits = duck_is_misfit(cause) ||
                    (!rows_cell(kept->rows, row, STATEMENT) && !rows_cell(kept->rows, row, CLAUSE));
     if (misfits && kept->may_drop) {
         diag_at(diags, SEVERITY_NOTE, (Location){0}, "dropped %s of \"%s\": %s", what,

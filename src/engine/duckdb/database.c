@@ -71,14 +71,16 @@ static bool make_folder(const char *path, Diagnostics *diags) {
 static const char *file_to_open(const Target *target, EngineAccess access) {
     if (access > ACCESS_READ || g_str_has_prefix(target->location, IN_MEMORY))
         return NULL;
-    bool missing = access == ACCESS_READ && !g_file_test(target->location, G_FILE_TEST_EXISTS);
+    bool missing = access == ACCESS_READ && g_path_is_absolute(target->location) &&
+                   !g_file_test(target->location, G_FILE_TEST_EXISTS);
     return missing ? NULL : target->location;
 }
 
 static bool open_database(DuckEngine *engine, const char *path, Diagnostics *diags) {
     g_auto(duckdb_config) config = NULL;
     duckdb_create_config(&config);
-    if (!configure(config, engine, path != NULL, diags) || (path && !make_folder(path, diags)))
+    if (!configure(config, engine, path != NULL, diags) ||
+        (path && g_path_is_absolute(path) && !make_folder(path, diags)))
         return false;
     char *error = NULL;
     bool ok = duckdb_open_ext(path, &engine->database, config, &error) == DuckDBSuccess ||

@@ -67,6 +67,9 @@ duckdb_connection duck_aside(DuckSession *session, Diagnostics *diags);
 /* Adds the error that DuckDB gave as `text`, and returns false. `sql` is the caller's statement,
  * or NULL for one of our own. */
 bool duck_fail(Diagnostics *diags, const char *text, const char *sql);
+/* Whether an error is about names or types. Any other ends the transaction, after which DuckDB
+ * takes COMMIT for ROLLBACK without a word. */
+bool duck_is_misfit(const Diagnostic *error);
 /* Runs a statement of our own. `out`, unless NULL, gets a result that the caller destroys. */
 bool duck_run(duckdb_connection connection, const char *sql, duckdb_result *out,
               Diagnostics *diags);

@@ -59,6 +59,10 @@ bool duck_fail(Diagnostics *diags, const char *text, const char *sql) {
     return false;
 }
 
+bool duck_is_misfit(const Diagnostic *error) {
+    return g_strcmp0(error->code, "Binder") == 0 || g_strcmp0(error->code, "Catalog") == 0;
+}
+
 bool duck_run(duckdb_connection connection, const char *sql, duckdb_result *out,
               Diagnostics *diags) {
     g_auto(duckdb_result) unwanted = {0};

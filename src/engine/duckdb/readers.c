@@ -10,6 +10,13 @@ static bool binds(Session *session, Arena *arena, Relation relation, Columns *ou
     return duck_describe(session, arena_printf(arena, "FROM %s", name), arena, out, diags);
 }
 
+/* Asked outside the transaction, which a view of a missing file would end. */
+static bool works_now(DuckSession *session, Arena *arena, Relation view) {
+    const char *name = dialect_relation(&DIALECT_DUCKDB, arena, view);
+    return duck_aside(session, NULL) &&
+           duck_run(session->aside, arena_printf(arena, "DESCRIBE %s", name), NULL, NULL);
+}
+
 static bool same_columns(Columns old, Columns new, Arena *arena) {
     if (old.count != new.count)
         return false;
@@ -32,7 +39,7 @@ GPtrArray *duck_readers_find(Session *session, const Replacement *replacement, A
     GPtrArray *readers = arena_list(arena);
     Relation table = replacement->relation;
     Columns columns;
-    if (!replacement->rows || !replacement->state || replacement->existing.kind == RELATION_NONE ||
+    if (!replacement->rows || !replacement->state || replacement->existing.kind != RELATION_TABLE ||
         !binds(session, arena, table, &columns, NULL) ||
         same_columns(columns, replacement->rows->columns, arena))
         return readers;
@@ -47,7 +54,7 @@ GPtrArray *duck_readers_find(Session *session, const Replacement *replacement, A
         if (!entries)
             return NULL;
         view->name = rows_cell(views, row, 1);
-        if (!has_state(entries, view->name) && binds(session, arena, *view, &columns, NULL))
+        if (!has_state(entries, view->name) && works_now(duck_session(session), arena, *view))
             g_ptr_array_add(readers, view);
     }
     return views ? readers : NULL;
@@ -61,12 +68,15 @@ bool duck_readers_check(Session *session, const GPtrArray *readers, bool may_bre
         Columns columns;
         if (binds(session, arena, *view, &columns, &why))
             continue;
+        const Diagnostic *cause = diagnostics_first_error(&why);
+        bool goes_on = may_break && duck_is_misfit(cause);
         Diagnostic *diagnostic =
-            diag_at(diags, may_break ? SEVERITY_WARNING : SEVERITY_ERROR, (Location){0},
+            diag_at(diags, goes_on ? SEVERITY_WARNING : SEVERITY_ERROR, (Location){0},
                     "view \"%s.%s\" does not fit the new columns: %s", view->schema, view->name,
-                    diagnostics_first_error(&why)->message);
-        if (!may_break) {
-            diag_hint(diagnostic, "change or drop the view; --full-refresh loads in spite of it");
+                    cause->message);
+        if (!goes_on) {
+            diag_hint(diagnostic, "change or drop the view%s",
+                      may_break ? "" : "; --full-refresh loads in spite of it");
             return false;
         }
     }

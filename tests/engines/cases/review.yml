@@ -28,3 +28,11 @@
     - write: {seeds/t.csv: "u,t\nA0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11,9:31\n,\"\"\n"}
       run: diff
       says: ["1 row added, 1 removed", "09:31:00"]
+
+- name: a cell that the engine cannot convert is named by its line
+  engines: [duckdb, postgres]
+  files:
+    seeds/t.csv: "t,u\n9:30,\n9:31,a0eebc99\n"
+    seeds/t.yml: "columns: [{name: t, type: TIME}, {name: u, type: UUID}]"
+  steps:
+    - {run: seed, exit: 1, says: ["seeds/t.csv:3:6"]}

@@ -7,8 +7,10 @@
 
 #define MARKER "smelt__cursor"
 
-/* Each table in scope may cost a call to the binder. */
-enum { SCOPE_TABLE_LIMIT = 64 };
+enum {
+    SCOPE_TABLE_LIMIT = 64,     /* each table may cost a call to the binder */
+    SCOPE_TEXT_LIMIT = 4 << 20, /* the text is copied, and a larger one is a seed's */
+};
 
 typedef struct {
     Query *query;
@@ -125,6 +127,8 @@ Scope scope_at(Analysis *analysis, Arena *arena, Span place) {
     Search search = {.arena = arena,
                      .word = arena_strndup(arena, span_text(place), span_length(place)),
                      .scope = {.tables = arena_list(arena), .ctes = arena_list(arena)}};
+    if (place.source->length > SCOPE_TEXT_LIMIT)
+        return search.scope;
     const Project *project = analysis->project;
     const char *text = place.source->text;
     g_autofree char *marked =

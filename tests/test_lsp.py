@@ -308,7 +308,7 @@ sources:
 def test_a_dbt_project(dbt_project, open_editor):
     editor = open_editor(dbt_project.write(DBT_FILES))
     assert "name VARCHAR" in hover(editor, "select 1 from {{ ref('peo‸ple') }}")
-    assert labels(editor, "select 1 from {{ ref('‸") == "people users"
+    assert labels(editor, "select 1 from {{ ref('‸") == "users people"
     assert labels(editor, "select 1 from {{ source('‸') }}") == "web"
     assert labels(editor, "select 1 from {{ source('web', 'v‸') }}") == "visits"
     assert labels(editor, "{% set t = 'people' %} select p.‸ from {{ ref(t) }} p") == "id name"

@@ -40,7 +40,7 @@ static void explain_numbers(Seed *seed, Field *field, Diagnostics *diags) {
                      : strchr(digits, 'E')                        ? "looks like a code"
                                                                   : "does not fit 64 bits",
                      diags);
-    } else if (field->marks & TRAIT_PLUS && !field->tally.scale) {
+    } else if (field->tally.traits & TRAIT_PLUS && !field->tally.scale) {
         explain_code(seed, field, seed_find_marked(seed, field, TRAIT_PLUS),
                      "has a plus sign, as phone numbers do", diags);
     } else {
@@ -52,15 +52,15 @@ static void explain_numbers(Seed *seed, Field *field, Diagnostics *diags) {
 static void explain_moments(Seed *seed, Field *field) {
     bool dbt = seed_follows_dbt(seed->settings);
     unsigned odd = dbt ? KIND_SET(KIND_ZONED_TIMESTAMP) | TRAIT_SUBSECOND : KINDS_KEPT_AS_TEXT;
-    if (!(field->marks & odd)) {
+    if (!(field->tally.traits & odd)) {
         field->reason = "it mixes different forms of dates and timestamps";
         return;
     }
     Sighting cell = seed_find_marked(seed, field, odd);
     report(seed, field, SEVERITY_NOTE, cell,
-           dbt                           ? "is not a form of timestamp that dbt infers"
-           : field->marks & KINDS_WITH_T ? "has a T between its date and time"
-                                         : "has a time zone",
+           dbt                                  ? "is not a form of timestamp that dbt infers"
+           : field->tally.traits & KINDS_WITH_T ? "has a T between its date and time"
+                                                : "has a time zone",
            NULL);
 }
 
@@ -159,6 +159,9 @@ void seed_advise(Seed *seed, Field *field, Diagnostics *diags) {
         return;
     }
     Look look = seed_look(seed, field);
+    if (look.like == LOOKS_LIKE_DATES && tally->formatted[0] + tally->formatted[1] &&
+        warn_of_few(seed, field, diags))
+        return;
     if (look.like == LOOKS_LIKE_DATES)
         warn_of_dates(seed, field, &look, diags);
     else if (look.like == LOOKS_LIKE_NUMBERS)

@@ -20,19 +20,23 @@ Cell chunk_cell(const Chunk *chunk, unsigned column, size_t row, bool trim) {
     return trim ? cell_between(chunk, inner, inner_end) : cell_between(chunk, start, end);
 }
 
-/* For whole rows with no padding. */
-static inline size_t gather_tidy(const Chunk *chunk, unsigned column, size_t row, size_t count,
-                                 bool quotes, Cell *out) {
-    const uint8_t *text = (const uint8_t *)chunk->text, quote = chunk->layout->syntax.quote;
+/* For whole rows. `quotes` and `padding` say whether the chunk may have any. */
+static inline size_t gather_whole(const Chunk *chunk, unsigned column, size_t row, size_t count,
+                                  bool quotes, bool padding, Cell *out) {
+    const signed char *text = (const signed char *)chunk->text;
     const uint32_t *bounds = chunk->scan.bounds + column;
     const ChunkRow *rows = chunk->rows + row;
+    ScanSyntax syntax = chunk->layout->syntax;
     size_t nulls = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t *bound = bounds + rows[i].first;
-        uint32_t quoted = quotes && text[bound[0]] == quote, start = bound[0] + quoted;
-        uint32_t length = bound[1] - 1 - quoted - start;
-        out[i] = (Cell){start, length};
-        nulls += !length;
+        uint32_t start = bound[0], end = bound[1] - 1;
+        uint32_t quoted = quotes && (uint8_t)text[start] == syntax.quote;
+        Cell cell = {start + quoted, end - start - 2 * quoted};
+        if (padding && (text[start] <= ' ' || (text + end)[-1] <= ' '))
+            cell = chunk_cell(chunk, column, row + i, syntax.trim);
+        out[i] = cell;
+        nulls += !cell.length;
     }
     return nulls;
 }
@@ -86,10 +90,15 @@ static size_t apply_null_value(const Chunk *chunk, size_t count, const char *val
 size_t chunk_cells(const Chunk *chunk, unsigned column, size_t row, size_t count, CellUse use,
                    Cell *out) {
     const SeedSettings *settings = chunk->layout->settings;
-    bool tidy = !chunk->scan.padded && !chunk->ragged && !settings->keep_empty_strings;
-    size_t nulls = !tidy                ? gather_any(chunk, column, row, count, out)
-                   : chunk->scan.quoted ? gather_tidy(chunk, column, row, count, true, out)
-                                        : gather_tidy(chunk, column, row, count, false, out);
+    size_t nulls;
+    if (chunk->ragged || settings->keep_empty_strings)
+        nulls = gather_any(chunk, column, row, count, out);
+    else if (chunk->scan.padded)
+        nulls = gather_whole(chunk, column, row, count, true, true, out);
+    else if (chunk->scan.quoted)
+        nulls = gather_whole(chunk, column, row, count, true, false, out);
+    else
+        nulls = gather_whole(chunk, column, row, count, false, false, out);
     if (settings->rules == SEED_RULES_DBT_INSERT ||
         (settings->rules == SEED_RULES_DBT_COPY && use == CELLS_AS_VALUES))
         nulls += apply_dbt_rules(chunk, count, use, out);

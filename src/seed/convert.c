@@ -4,8 +4,6 @@
 
 enum { BITS_AT_ONCE = 56 };
 
-static const double SIGNS[] = {1, -1};
-
 static bool is_text(ColumnType type) {
     return type.kind == TYPE_VARCHAR || type.kind == TYPE_OTHER;
 }
@@ -91,8 +89,8 @@ static inline void convert_brief_cells(const char *text, const Cell *cells, size
         if (!reals)
             scaled[i] = with_sign(digits * NUMERAL_POWERS[scale - written], *start == '-');
         else /* Both are exact as doubles, so the division rounds correctly. */
-            reals[i] =
-                (double)(int64_t)digits / NUMERAL_REAL_POWERS[written] * SIGNS[*start == '-'];
+            reals[i] = (double)(int64_t)digits / NUMERAL_REAL_POWERS[written] *
+                       NUMERAL_SIGNS[*start == '-'];
     }
 }
 
@@ -103,7 +101,7 @@ static bool convert_brief(const Field *field, const Chunk *chunk, const Cell *ce
     const Tally *tally = &field->tally;
     int scale = field->column.type.scale;
     if (!chunk->layout->syntax.vector_bits || field->plan.style.thousands ||
-        field->marks & (KIND_SET(KIND_CODE) | TRAIT_EXPONENT | TRAIT_LAST_POINT) ||
+        field->tally.traits & (KIND_SET(KIND_CODE) | TRAIT_EXPONENT | TRAIT_LAST_POINT) ||
         MAX(tally->whole, 1) + tally->scale > DOUBLE_SAFE_DIGITS ||
         (scaled && tally->scale > scale))
         return false;
@@ -126,7 +124,7 @@ static void convert_scaled(const Field *field, const Chunk *chunk, const Cell *c
     for (size_t i = 0; i < count; i++) {
         PlainNumeral plain;
         if (G_LIKELY(take_plain(chunk, cells[i], limits, &plain))) {
-            out[i] = with_sign(numeral_plain_digits(plain, limits.whole, limits.scale) *
+            out[i] = with_sign(numeral_plain_short(plain, limits.whole, limits.scale).digits *
                                    NUMERAL_POWERS[scale - plain.scale],
                                plain.negative);
         } else {
@@ -146,19 +144,27 @@ static void convert_wide(const Field *field, const Chunk *chunk, const Cell *cel
 
 static void convert_doubles(const Field *field, const Chunk *chunk, const Cell *cells, size_t count,
                             double *restrict out) {
-    PlainLimits limits = plain_limits(field, PLAIN_DIGITS);
     if (convert_brief(field, chunk, cells, count, NULL, out))
         return;
+    PlainLimits limits = plain_limits(field, PLAIN_DIGITS);
+    ShortNumeral pending[TILE_ROWS];
+    size_t done = 0;
     for (size_t i = 0; i < count; i++) {
         PlainNumeral plain;
         if (G_LIKELY(take_plain(chunk, cells[i], limits, &plain))) {
-            uint64_t digits = numeral_plain_digits(plain, limits.whole, limits.scale);
-            out[i] = numeral_to_double(digits, -(int)plain.scale) * SIGNS[plain.negative];
-        } else {
-            Numeral numeral = parse_numeral(field, chunk, cells[i]);
+            pending[i] = numeral_plain_short(plain, limits.whole, limits.scale);
+            continue;
+        }
+        Numeral numeral = parse_numeral(field, chunk, cells[i]);
+        pending[i] = (ShortNumeral){(uint64_t)numeral.digits, numeral.exponent,
+                                    numeral.traits & TRAIT_NEGATIVE};
+        if (numeral.count > PLAIN_DIGITS) {
+            numerals_to_doubles(pending + done, i - done, out + done);
             out[i] = numeral_double(&numeral);
+            done = i + 1;
         }
     }
+    numerals_to_doubles(pending + done, count - done, out + done);
 }
 
 static int64_t parse_micros(const Field *field, const char *text, size_t length) {

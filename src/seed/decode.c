@@ -141,12 +141,13 @@ bool seed_input_decode(SeedInput *input, const SeedSettings *settings, Diagnosti
         return fail(&decoder, "cannot make a temporary copy of the text", error->message);
     g_unlink(name);
 
-    g_autoptr(GString) unconverted = decoder.unconverted = g_string_new(NULL);
+    decoder.unconverted = g_string_new(NULL);
     if (decoder.encoding)
         decoder.converter = g_iconv_open("UTF-8", decoder.encoding);
     inflateInit2(&decoder.gzip, GZIP_ONLY);
     bool decoded = decode_all(&decoder);
     inflateEnd(&decoder.gzip);
+    g_string_free(decoder.unconverted, true);
     if (decoder.encoding)
         g_iconv_close(decoder.converter);
 

@@ -71,12 +71,12 @@ Sighting seed_find_cell(Seed *seed, const Field *field, size_t extent, Tally bef
 }
 
 static bool has_marks(const Tally *tally, const void *marks) {
-    return tally_marks(tally) & *(const unsigned *)marks;
+    return tally->traits & *(const unsigned *)marks;
 }
 
 Sighting seed_find_marked(Seed *seed, const Field *field, unsigned marks) {
     uint32_t extent = UINT32_MAX;
-    for (unsigned seen = marks & field->marks; seen; seen &= seen - 1)
+    for (unsigned seen = marks & field->tally.traits; seen; seen &= seen - 1)
         extent = MIN(extent, field->first_extent[__builtin_ctz(seen)]);
     if (extent == UINT32_MAX)
         return (Sighting){.text = ""};

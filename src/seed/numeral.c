@@ -8,6 +8,7 @@ enum { EXPONENT_LIMIT = 100000 /* beyond every type, and far from overflowing an
 
 const uint64_t NUMERAL_POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
                                    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+const double NUMERAL_SIGNS[] = {1, -1};
 const double NUMERAL_REAL_POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -31,7 +32,7 @@ const uint8_t NUMERAL_MASKS[] = {[BRIEF_LENGTH] = 255,
                                  255};
 #endif
 
-static Int128 shifted(Int128 value, int places) {
+static inline Int128 shifted(Int128 value, int places) {
     for (; places > PLAIN_DIGITS; places -= PLAIN_DIGITS)
         value *= NUMERAL_POWERS[PLAIN_DIGITS];
     return value * NUMERAL_POWERS[places];
@@ -41,35 +42,37 @@ static bool is_digit(const char *at, const char *end) {
     return at < end && (unsigned)(*at - '0') < 10;
 }
 
+/* The digits of a number so far. `value` wraps round beyond PLAIN_DIGITS of them. */
+typedef struct {
+    uint64_t value;
+    int count;
+} DigitRun;
+
 /* Takes a run of digits, and returns its length. */
-static int take_digits(const char **cursor, const char *end, Numeral *out) {
+static inline int take_digits(const char **cursor, const char *end, DigitRun *run) {
     const char *start = *cursor, *at = start;
-    while (is_digit(at, end))
-        at++;
+    uint64_t value = run->value;
+    for (; is_digit(at, end); at++)
+        value = value * 10 + (*at - '0');
     *cursor = at;
-    const char *first = start, *last = at;
-    while (!out->count && first < last && *first == '0')
-        first++;
-    while (last > first && last[-1] == '0')
-        last--;
-    if (last > first) {
-        out->count += out->zeros + (int)(last - first);
-        if (out->count <= DECIMAL_DIGIT_LIMIT) {
-            uint64_t piece = 0;
-            int pending = out->zeros;
-            for (; first < last; first++, pending++) {
-                if (pending >= PLAIN_DIGITS) {
-                    out->digits = shifted(out->digits, pending) + piece;
-                    piece = pending = 0;
-                }
-                piece = piece * 10 + (*first - '0');
-            }
-            out->digits = shifted(out->digits, pending) + piece;
-        }
-        out->zeros = 0;
-    }
-    out->zeros += (int)(at - last);
+    *run = (DigitRun){value, run->count + (int)(at - start)};
     return (int)(at - start);
+}
+
+/* Sets the significant digits of a number whose digits, among its marks, run from `at` to `end`. */
+static inline void set_digits(Numeral *out, DigitRun run, const char *at, const char *end) {
+    for (; at < end && (*at == '0' || !is_digit(at, end)); at++)
+        run.count -= *at == '0';
+    for (; end > at && (end[-1] == '0' || !is_digit(end - 1, end)); end--)
+        out->zeros += end[-1] == '0';
+    out->count = run.count - out->zeros;
+    if (run.count <= PLAIN_DIGITS) {
+        out->digits = out->zeros ? run.value / NUMERAL_POWERS[out->zeros] : run.value;
+        return;
+    }
+    for (; at < end && out->count <= DECIMAL_DIGIT_LIMIT; at++)
+        if (is_digit(at, end))
+            out->digits = out->digits * 10 + (*at - '0');
 }
 
 /* The length of the thousands separator at `at`, or 0. A space also stands for no-break spaces. */
@@ -85,11 +88,11 @@ static size_t separator_length(const char *at, const char *end, const char *sepa
 }
 
 /* The groups after the first have three digits; in India, all but the last have two. */
-static bool take_groups(const char **at, const char *end, const char *separator, Numeral *out) {
+static bool take_groups(const char **at, const char *end, const char *separator, DigitRun *run) {
     int last = 0;
     for (size_t skip; (skip = separator_length(*at, end, separator));) {
         *at += skip;
-        int size = take_digits(at, end, out);
+        int size = take_digits(at, end, run);
         if (size != 3 && (size != 2 || last == 3))
             return false;
         last = size;
@@ -128,16 +131,18 @@ CellKind numeral_parse(const char *text, size_t length, NumeralStyle style, Nume
     if (length && (*at == '-' || *at == '+'))
         out->traits = *at++ == '-' ? TRAIT_NEGATIVE : TRAIT_PLUS;
     const char *first = at;
-    int whole = take_digits(&at, end, out), fraction = 0, exponent = 0;
+    DigitRun run = {0};
+    int whole = take_digits(&at, end, &run), fraction = 0, exponent = 0;
     if (style.thousands && whole >= 1 && whole <= 3 && *first != '0' &&
-        !take_groups(&at, end, style.thousands, out))
+        !take_groups(&at, end, style.thousands, &run))
         return KIND_TEXT;
     bool pointed = at < end && *at == style.point;
     if (pointed) {
         at++;
-        fraction = take_digits(&at, end, out);
+        fraction = take_digits(&at, end, &run);
         out->traits |= fraction ? 0 : TRAIT_LAST_POINT;
     }
+    const char *last = at;
     bool code = whole > 1 && *first == '0';
     if (at < end && (*at == 'e' || *at == 'E')) {
         code |= *at == 'E' && !pointed && first == text && is_digit(at + 1, end);
@@ -148,6 +153,7 @@ CellKind numeral_parse(const char *text, size_t length, NumeralStyle style, Nume
     if (at < end || whole + fraction == 0)
         return KIND_TEXT;
 
+    set_digits(out, run, first, last);
     out->scale = MAX(fraction - exponent, 0);
     out->exponent = out->count ? exponent - fraction + out->zeros : 0;
     out->traits |= width_traits(out);
@@ -180,49 +186,80 @@ static bool prints_as(double value, int written, Int128 digits, int exponent) {
            printed.digits == digits && printed.exponent == exponent;
 }
 
-/* Finds the nearest double, and how far it is off in units of the last digit. The power of ten is
- * exact as a double, so fma gives the exact error of one multiplication or division by it. Fails
- * outside those powers, and when the value is too close to halfway between two doubles to tell. */
-static inline bool convert_quickly(uint64_t digits, int exponent, double *value, double *off) {
-    if (abs(exponent) > DOUBLE_EXACT_POWERS || digits >> 63)
+/* Finds the double nearest to digits / 10^places, and whether it is off by less than half of the
+ * last digit. One division comes within a step or so of it. With that as m * 2^e, the exact error
+ * is digits * 2^(-e - places) - m * 5^places, in units of which a step has 5^places; it is small,
+ * so arithmetic that wraps round finds it. Fails in the rare cases that need more care. */
+__attribute__((always_inline)) static inline bool divide_quickly(uint64_t digits, int places,
+                                                                 double *value, bool *close) {
+    if (places < 1 || places > DOUBLE_EXACT_POWERS || digits >> 63)
         return false;
-    double power = NUMERAL_REAL_POWERS[abs(exponent)];
-    uint64_t dropped = digits >> DBL_MANT_DIG ? digits & 0x7FF : 0;
-    double high = (double)(int64_t)(digits - dropped), low = (double)(int64_t)dropped;
-    double rough = exponent < 0 ? high / power : high * power;
-    double rest = exponent < 0 ? (fma(-rough, power, high) + low) / power
-                               : fma(high, power, -rough) + low * power;
-    *value = rough + rest * (1 + 0x1p-44);
-    double error = fabs(rest - (*value - rough));
-    *off = exponent < 0 ? error * power : error / power;
-    return *value == rough + rest * (1 - 0x1p-44);
+    const uint64_t one = UINT64_C(1) << (DBL_MANT_DIG - 1);
+    union {
+        double real;
+        uint64_t bits;
+    } rough = {(double)(int64_t)digits / NUMERAL_REAL_POWERS[places]};
+    int shift = DBL_MAX_EXP + DBL_MANT_DIG - 2 - (int)(rough.bits / one) - places;
+    uint64_t mantissa = rough.bits % one + one;
+    if (shift < 1 || shift > 62 || mantissa - one - 2 > one - 4)
+        return false; /* the last case lies beside a power of two, where the step changes */
+    int64_t step = places < PLAIN_DIGITS ? (int64_t)(NUMERAL_POWERS[places] >> places)
+                                         : (int64_t)ldexp(NUMERAL_REAL_POWERS[places], -places);
+    int64_t error = (int64_t)((digits << shift) - mantissa * step);
+    int64_t steps = (2 * error > step) - (2 * error < -step);
+    rough.bits += steps;
+    error = llabs(error - steps * step);
+    *value = rough.real;
+    *close = error >> (shift - 1) == 0;
+    return 2 * error < step && error != INT64_C(1) << (shift - 1);
 }
 
-double numeral_to_double(uint64_t digits, int exponent) {
-    double value, off;
-    return convert_quickly(digits, exponent, &value, &off) ? value
-                                                           : convert_slowly(digits, exponent);
+static double short_to_double(uint64_t digits, int exponent) {
+    double value;
+    if (digits >> DBL_MANT_DIG && divide_quickly(digits, -exponent, &value, &(bool){0}))
+        return value;
+    if (digits >> DBL_MANT_DIG || abs(exponent) > DOUBLE_EXACT_POWERS)
+        return exponent ? convert_slowly(digits, exponent) : (double)digits;
+    double power = NUMERAL_REAL_POWERS[abs(exponent)]; /* both are exact, so one rounding */
+    return exponent < 0 ? (double)digits / power : (double)digits * power;
 }
 
-bool numeral_survives_double(uint64_t digits, int exponent) {
-    double value, off;
-    if (!digits)
-        return true;
+static inline bool short_fits_double(uint64_t digits, int exponent) {
+    double value;
+    bool close;
     /* Just below a power of ten the printed digits are ten times as fine, hence the second test. */
-    if (convert_quickly(digits, exponent, &value, &off) && fabs(off - 0.5) > 0x1p-20 &&
-        (digits % NUMERAL_POWERS[DOUBLE_SAFE_DIGITS] || off == 0))
-        return off < 0.5;
+    if (divide_quickly(digits, -exponent, &value, &close) &&
+        digits % NUMERAL_POWERS[DOUBLE_SAFE_DIGITS])
+        return close;
+    if (!digits || !exponent)
+        return (uint64_t)(double)digits == digits;
     int written = 1;
     while (written < PLAIN_DIGITS && digits >= NUMERAL_POWERS[written])
         written++;
-    return prints_as(numeral_to_double(digits, exponent), written, digits, exponent);
+    return prints_as(short_to_double(digits, exponent), written, digits, exponent);
+}
+
+void numerals_to_doubles(const ShortNumeral *numerals, size_t count, double *out) {
+    for (const ShortNumeral *numeral = numerals; numeral < numerals + count; numeral++) {
+        double size;
+        if (!divide_quickly(numeral->digits, -numeral->exponent, &size, &(bool){0}))
+            size = short_to_double(numeral->digits, numeral->exponent);
+        *out++ = size * NUMERAL_SIGNS[numeral->negative];
+    }
+}
+
+bool numerals_fit_double(const ShortNumeral *numerals, size_t count) {
+    bool fit = true;
+    for (const ShortNumeral *numeral = numerals; numeral < numerals + count && fit; numeral++)
+        fit = short_fits_double(numeral->digits, numeral->exponent);
+    return fit;
 }
 
 double numeral_double(const Numeral *numeral) {
     double size = numeral->count <= PLAIN_DIGITS
-                      ? numeral_to_double((uint64_t)numeral->digits, numeral->exponent)
+                      ? short_to_double((uint64_t)numeral->digits, numeral->exponent)
                       : convert_slowly(numeral->digits, numeral->exponent);
-    return numeral->traits & TRAIT_NEGATIVE ? -size : size;
+    return size * NUMERAL_SIGNS[(numeral->traits & TRAIT_NEGATIVE) != 0];
 }
 
 bool numeral_fits_double(const Numeral *numeral) {
@@ -231,8 +268,8 @@ bool numeral_fits_double(const Numeral *numeral) {
         abs(numeral->count + numeral->exponent) < DBL_MAX_10_EXP - 1)
         return true;
     if (written <= PLAIN_DIGITS)
-        return numeral_survives_double((uint64_t)shifted(numeral->digits, numeral->zeros),
-                                       numeral->exponent - numeral->zeros);
+        return short_fits_double((uint64_t)shifted(numeral->digits, numeral->zeros),
+                                 numeral->exponent - numeral->zeros);
     return written <= DECIMAL_DIGIT_LIMIT &&
            prints_as(numeral_double(numeral), written, numeral->digits, numeral->exponent);
 }

@@ -32,13 +32,22 @@ double numeral_double(const Numeral *numeral);
 bool numeral_fits_double(const Numeral *numeral);
 bool numeral_fits_float(const Numeral *numeral);
 
-/* The same for digits * 10^exponent, where all of `digits` were written. */
-double numeral_to_double(uint64_t digits, int exponent);
-bool numeral_survives_double(uint64_t digits, int exponent);
+/* A number of PLAIN_DIGITS at most, all of them written: digits * 10^exponent. */
+typedef struct {
+    uint64_t digits;
+    int exponent;
+    bool negative;
+} ShortNumeral;
+
+/* The same for many numbers at once. The work on each is one long chain of steps, and only in a
+ * loop of their own do the chains overlap. */
+void numerals_to_doubles(const ShortNumeral *numerals, size_t count, double *out);
+bool numerals_fit_double(const ShortNumeral *numerals, size_t count);
 
 enum { DOUBLE_SAFE_DIGITS = 15, DOUBLE_EXACT_POWERS = 22, PLAIN_DIGITS = 19 };
 extern const uint64_t NUMERAL_POWERS[PLAIN_DIGITS + 1];
 extern const double NUMERAL_REAL_POWERS[DOUBLE_EXACT_POWERS + 1];
+extern const double NUMERAL_SIGNS[2]; /* to negate without a branch */
 
 /* An optional minus, digits, and perhaps a point and digits: PLAIN_DIGITS at most. */
 typedef struct {
@@ -75,7 +84,8 @@ static inline uint64_t numeral_eight_digits(const char *end, unsigned count) {
 
 /* The same for up to PLAIN_DIGITS. `most` is at least `count`: it is the same all down a column, so
  * the processor predicts branches on it. */
-static inline uint64_t numeral_digits(const char *end, unsigned count, unsigned most) {
+__attribute__((always_inline)) static inline uint64_t
+numeral_digits(const char *end, unsigned count, unsigned most) {
     if (most <= 8)
         return most ? numeral_eight_digits(end, count) : 0;
     unsigned low = MIN(count, 8), middle = MIN(count - low, 8);
@@ -86,14 +96,12 @@ static inline uint64_t numeral_digits(const char *end, unsigned count, unsigned 
     return value;
 }
 
-/* All the digits as one number. */
-static inline uint64_t numeral_plain_digits(PlainNumeral plain, unsigned most_whole,
-                                            unsigned most_scale) {
-    uint64_t whole = numeral_digits(plain.point, plain.whole, most_whole);
-    if (!most_scale)
-        return whole;
-    return whole * NUMERAL_POWERS[plain.scale] +
-           numeral_digits(plain.point + 1 + plain.scale, plain.scale, most_scale);
+__attribute__((always_inline)) static inline ShortNumeral
+numeral_plain_short(PlainNumeral plain, unsigned most_whole, unsigned most_scale) {
+    uint64_t digits =
+        numeral_digits(plain.point, plain.whole, most_whole) * NUMERAL_POWERS[plain.scale] +
+        numeral_digits(plain.point + 1 + plain.scale, plain.scale, most_scale);
+    return (ShortNumeral){digits, -(int)plain.scale, plain.negative};
 }
 
 enum { BRIEF_LENGTH = 16 };

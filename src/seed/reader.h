@@ -29,7 +29,7 @@ typedef struct {
     TallyPlan plan;
 
     Tally tally;
-    unsigned marks;                    /* its kinds and traits */
+
     uint32_t first_extent[TRAIT_BITS]; /* where each kind and trait was first seen */
 
     CellUse use;

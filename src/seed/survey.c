@@ -13,6 +13,7 @@ enum {
     GUESSES = 256,        /* lines to try as the first row of a block */
     GUESS_EVIDENCE = 256, /* bytes of rows that must follow without a fault */
     SLOTS_PER_THREAD = 4,
+    LIKELY_PREAMBLE_ROWS = 10,
 };
 #define NO_START UINT64_MAX
 
@@ -149,9 +150,9 @@ static bool accept_rows(Survey *survey, Finding *finding, Diagnostics *diags) {
         const Tally *part = &finding->tallies[column];
         if ((field->declared || field->pin) && !seed_check_declared(seed, field, part, diags))
             return false;
-        for (unsigned new = tally_marks(part) & ~field->marks; new; new &= new - 1)
+        for (unsigned new = part->traits & ~field->tally.traits; new; new &= new - 1)
             field->first_extent[__builtin_ctz(new)] = seed->extents->len - 1;
-        field->marks |= tally_marks(part);
+
         tally_add(&field->tally, part);
     }
     return true;
@@ -162,7 +163,7 @@ static void report_fault(const Survey *survey, const Chunk *chunk, Diagnostics *
         return;
     Diagnostic *error = chunk_report_fault(chunk, survey->line, diags);
     if (error && chunk->fault == FAULT_CELL_COUNT && error->hint &&
-        survey->seed->rows + chunk->row_count == 0) {
+        survey->seed->rows + chunk->row_count < LIKELY_PREAMBLE_ROWS) {
         g_autofree char *usual = g_steal_pointer(&error->hint);
         diag_hint(error, "if the header is not on line %" G_GUINT64_FORMAT ", set `skip_rows`; %s",
                   survey->seed->header_line, usual);

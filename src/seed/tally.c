@@ -7,9 +7,12 @@
 enum { CELLS_TO_SETTLE = 32 };
 
 static inline bool is_boolean(const char *text, size_t length) {
-    uint64_t word = scan_word(text) | UINT64_C(0x2020202020);
-    return ((length == 4) & ((uint32_t)word == (uint32_t)scan_word("true\0\0\0"))) |
-           ((length == 5) & (word << 24 == scan_word("false\0\0") << 24));
+    static const char words[][sizeof(uint64_t)] = {"true", "false"};
+    if (length - 4 > 1)
+        return false;
+    uint64_t differences =
+        (scan_word(text) | UINT64_C(0x2020202020)) ^ scan_word(words[length - 4]);
+    return differences << (64 - 8 * length) == 0;
 }
 
 static void add_numeral(Tally *tally, const Numeral *numeral, bool narrow) {
@@ -53,12 +56,9 @@ static const Cell *run_booleans(const Chunk *chunk, const Cell *cell, const Cell
     return cell;
 }
 
-/* Whether a cell is a plain number that would change nothing in the tally but its count. */
-static inline bool adds_nothing(const Tally *tally, char point, const Chunk *chunk, Cell cell) {
-    PlainNumeral plain;
-    if (!numeral_is_plain(chunk->text, chunk->scan.nondigits, cell.start, cell.length, point,
-                          &plain))
-        return false;
+/* Whether a plain number would change nothing in the tally but its count, provided that a double
+ * holds it. */
+static inline bool adds_nothing(const Tally *tally, PlainNumeral plain) {
     int whole = (int)plain.whole, scale = (int)plain.scale, zero = plain.point[-whole] == '0';
     if (whole - zero > (tally->whole & (zero - 1)) || scale > tally->scale ||
         plain.negative > ((tally->traits & TRAIT_NEGATIVE) != 0))
@@ -66,13 +66,10 @@ static inline bool adds_nothing(const Tally *tally, char point, const Chunk *chu
     if (scale > tally->exact_scale &&
         numeral_digits(plain.point + 1 + scale, scale - tally->exact_scale, tally->scale))
         return false;
-    if ((whole == PLAIN_DIGITS ||
-         (whole == 10 && !(tally->traits & TRAIT_OVER_32_BITS) && !tally->exact_scale)) &&
-        numeral_digits(plain.point, whole, whole) > (whole == 10 ? INT32_MAX : (uint64_t)INT64_MAX))
-        return false;
-    return whole + scale <= DOUBLE_SAFE_DIGITS || tally->traits & TRAIT_OVER_DOUBLE ||
-           numeral_survives_double(numeral_plain_digits(plain, tally->whole + 1, tally->scale),
-                                   -scale);
+    bool borderline = whole == PLAIN_DIGITS ||
+                      (whole == 10 && !(tally->traits & TRAIT_OVER_32_BITS) && !tally->exact_scale);
+    return !borderline || numeral_digits(plain.point, whole, whole) <=
+                              (whole == 10 ? INT32_MAX : (uint64_t)INT64_MAX);
 }
 
 /* The same question, answered sooner for cells that have `most` digits at most before the point and
@@ -97,20 +94,39 @@ static inline const Cell *run_regular(const Tally *tally, char point, unsigned m
     return cell;
 }
 
-static const Cell *run_numbers(const Tally *tally, char point, const Chunk *chunk, const Cell *cell,
+/* The most digits before the point that run_regular may take: so many have no trait of size. */
+static int regular_whole(const Tally *tally) {
+    int harmless =
+        (tally->traits & TRAIT_OVER_DOUBLE ? PLAIN_DIGITS - 1 : DOUBLE_SAFE_DIGITS) - tally->scale;
+    if (!tally->exact_scale && !(tally->traits & TRAIT_OVER_32_BITS))
+        harmless = 9;
+    return tally->scale == tally->exact_scale ? MIN(MAX(tally->whole, 1), harmless) : 0;
+}
+
+static const Cell *run_numbers(Tally *tally, char point, const Chunk *chunk, const Cell *cell,
                                const Cell *end) {
-    /* So many digits before the point have no trait of size. */
-    int harmless = !tally->exact_scale && !(tally->traits & TRAIT_OVER_32_BITS) ? 9
-                   : tally->traits & TRAIT_OVER_DOUBLE ? PLAIN_DIGITS - 1 - tally->scale
-                                                       : DOUBLE_SAFE_DIGITS - tally->scale;
-    int most = tally->scale == tally->exact_scale ? MIN(MAX(tally->whole, 1), harmless) : 0;
-    for (;; cell++) {
+    int most = regular_whole(tally);
+    bool may_round = !(tally->traits & TRAIT_OVER_DOUBLE) &&
+                     MAX(tally->whole, 1) + tally->scale > DOUBLE_SAFE_DIGITS;
+    ShortNumeral doubtful[TILE_ROWS];
+    size_t doubts = 0;
+    for (PlainNumeral plain;; cell++) {
         if (most > 0)
             cell = tally->scale ? run_regular(tally, point, most, tally->scale, chunk, cell, end)
                                 : run_regular(tally, point, most, 0, chunk, cell, end);
-        if (cell == end || !adds_nothing(tally, point, chunk, *cell))
-            return cell;
+        if (cell == end ||
+            !numeral_is_plain(chunk->text, chunk->scan.nondigits, cell->start, cell->length, point,
+                              &plain) ||
+            !adds_nothing(tally, plain))
+            break;
+        if (may_round) {
+            doubtful[doubts] = numeral_plain_short(plain, MAX(tally->whole, 1), tally->scale);
+            doubts += doubtful[doubts].digits >= NUMERAL_POWERS[DOUBLE_SAFE_DIGITS];
+        }
     }
+    if (doubts && !numerals_fit_double(doubtful, doubts))
+        tally->traits |= TRAIT_OVER_DOUBLE;
+    return cell;
 }
 
 static const Cell *run_dates(const Chunk *chunk, const Cell *cell, const Cell *end) {
@@ -202,6 +218,7 @@ void tally_cells(Tally *tally, const TallyPlan *plan, const Chunk *chunk, const 
         }
         CellKind kind = classify(tally, plan, chunk->text + cell->start, cell->length);
         const Cell *next = run_alike(tally, plan, kind, chunk, cell + 1, end);
+        tally->traits |= KIND_SET(kind);
         tally->kinds[kind] += next - cell;
         tally->values += next - cell;
         cell = next;
@@ -228,11 +245,4 @@ int64_t tally_count(const Tally *tally, unsigned kinds) {
     for (; kinds; kinds &= kinds - 1)
         count += tally->kinds[__builtin_ctz(kinds)];
     return count;
-}
-
-unsigned tally_marks(const Tally *tally) {
-    unsigned marks = tally->traits;
-    for (int kind = 0; kind < KIND_COUNT; kind++)
-        marks |= tally->kinds[kind] ? KIND_SET(kind) : 0;
-    return marks;
 }

@@ -21,12 +21,12 @@ typedef struct {
     int64_t kinds[KIND_COUNT];
     int64_t formatted[FORMAT_COUNT]; /* cells that each format reads */
     Spellings ruled_out;             /* by cells that are not in an ISO form */
-    unsigned traits;
+    unsigned traits;                 /* the set of the kinds and the traits that have been seen */
     /* Of numbers: the most digits before the point, written after it, and needed after it. */
     int whole, scale, exact_scale;
 } Tally;
 
-/* Counts cells, none of them NULL. */
+/* Counts up to TILE_ROWS cells, none of them NULL. */
 void tally_cells(Tally *tally, const TallyPlan *plan, const Chunk *chunk, const Cell *cells,
                  size_t count);
 /* Whether the column is text beyond doubt, so that further cells need only tally_unseen. */
@@ -34,8 +34,6 @@ bool tally_is_settled(const Tally *tally, const TallyPlan *plan);
 void tally_unseen(Tally *tally, size_t count);
 void tally_add(Tally *total, const Tally *part);
 
-/* The set of the kinds and traits that have been seen. */
-unsigned tally_marks(const Tally *tally);
 /* The number of cells that are of one of `kinds`. */
 int64_t tally_count(const Tally *tally, unsigned kinds);
 static inline bool tally_is_all(const Tally *tally, unsigned kinds) {

@@ -1,0 +1,178 @@
+# Files as spreadsheets and other programs save them. Most hold the same table.
+- &clean
+  columns: {id: INTEGER, label: VARCHAR}
+  rows: [["1", tin], ["2", jar]]
+  quiet: true
+
+- {<<: *clean, name: quoted-throughout, csv: "\"id\",\"label\"\r\n\"1\",\"tin\"\r\n\"2\",\"jar\""}
+- {<<: *clean, name: tabs, csv: "id\tlabel\n1\ttin\n2\tjar\n"}
+- {<<: *clean, name: bars-and-carriage-returns, csv: "id|label\r1|tin\r2|jar\r"}
+- {<<: *clean, name: upper-case-ending, file: t.CSV, csv: "id,label\n1,tin\n2,jar\n"}
+- {<<: *clean, name: gzip, file: t.csv.gz, csv: "id;label\n1;tin\n2;jar\n"}
+- {<<: *clean, name: no-break-spaces, csv: "id\_,label\n\_1,tin\_\n2,\_\"jar\"\_\n"}
+- {<<: *clean, name: blank-lines-on-top, csv: "\n \n,\nid,label\n1,tin\n2,jar\n"}
+- {<<: *clean, name: empty-columns-around, csv: ",id,label,,\n,1,tin,,\n,2,jar\n"}
+- <<: *clean
+  name: titles-with-a-comma-over-semicolons
+  csv: "Stock, May;\nDraft;\n;\nid;label\n1;tin\n2;jar\n"
+  says: [lines 1 to 2]
+
+- name: tsv-keeps-commas
+  file: t.tsv
+  csv: "name, first\nDoe, Jo\n"
+  columns: {"name, first": VARCHAR}
+  rows: [["Doe, Jo"]]
+
+- name: other-scripts
+  csv: "город;人口;شهر\nКиїв;1;تهران\n東京;2;😀\n"
+  env: {LC_ALL: C}
+  columns: {город: VARCHAR, 人口: INTEGER, شهر: VARCHAR}
+  rows: [[Київ, "1", تهران], [東京, "2", 😀]]
+  quiet: true
+
+- name: duplicate-header-in-another-script
+  csv: "Город,город\n1,2\n"
+  fails: true
+  says: ["t.csv:1:7"]
+
+- name: another-time-zone
+  csv: "at,zoned\n2024-03-10 02:30:00,2024-03-10 02:30:00\n"
+  settings: {columns: [{name: at, type: TIMESTAMP}, {name: zoned, type: TIMESTAMPTZ}]}
+  env: {TZ: America/New_York}
+  rows: [["2024-03-10 02:30:00", "2024-03-10 02:30:00+00"]]
+
+- name: rows-settle-the-separator
+  csv: "id;price, net\n1;5\n2;6\n"
+  columns: {id: INTEGER, "price, net": INTEGER}
+
+- name: two-possible-separators
+  steps:
+    - {csv: "item;price,eur\ntin;1,5\n", fails: true, says: ["t.csv:1", delimiter]}
+    - {settings: {delimiter: ";", decimal_separator: ","}, rows: [[tin, "1.5"]]}
+
+- name: one-column-keeps-semicolons
+  csv: "tags\na;b\nc;d\n"
+  rows: [[a;b], [c;d]]
+  quiet: true
+
+- name: one-column-of-decimal-commas
+  csv: "kg\n1,5\n2,25\n"
+  settings: {decimal_separator: ","}
+  rows: [["1.50"], ["2.25"]]
+
+- name: export-details-on-top
+  steps:
+    - csv: "Exported,2024-05-01,\nBy,jo,\n,,\nid,label,qty\n1,tin,4\n"
+      fails: true
+      says: ["t.csv:4", "skip_rows: 3"]
+    - {settings: {skip_rows: 3}, rows: [["1", tin, "4"]], quiet: true}
+
+- name: export-details-as-wide-as-the-table
+  csv: "Exported,today\nBy,jo\n\nid,qty\n1,4\n2,5\n"
+  says: [warning, skip_rows]
+
+- name: title-without-gap-over-semicolons
+  csv: "Stock list\nid;label\n1;tin\n"
+  fails: true
+  says: ["t.csv:2", "skip_rows: 1"]
+
+- name: two-row-header
+  csv: "Item,Sales,\nname,q1,q2\ntin,1,2\njar,3,4\n"
+  fails: true
+  says: ["t.csv:2", "skip_rows: 1"]
+
+- name: units-row
+  csv: "item,weight\n,kg\ntin,1.5\njar,2\nbox,3\n"
+  says: [warning, "t.csv:2:2", units]
+
+- name: totals-row
+  csv: "id,qty\n1,4\n2,5\n3,6\nTotal,15\n"
+  says: [warning, "t.csv:5:1", totals]
+
+- name: thousands-separators
+  steps:
+    - csv: "n\n12\n\"1,234.50\"\n\"12,34,567\"\n"
+      says: [warning, "t.csv:3", 'thousands_separator: ","']
+    - {settings: {thousands_separator: ","}, rows: [["12.00"], ["1234.50"], ["1234567.00"]]}
+
+- name: thousands-in-wrong-places-stay-text
+  csv: "id,n\n1,\"1,23\"\n"
+  settings: {thousands_separator: ","}
+  rows: [["1", "1,23"]]
+
+- name: thousands-as-spaces
+  csv: "id;n\n1;1\u202f234,5\n2;12 000\n"
+  settings: {thousands_separator: " ", decimal_separator: ","}
+  rows: [["1", "1234.5"], ["2", "12000.0"]]
+
+- name: currencies-and-units
+  csv: "price,weight,share\n$15,12 kg,5%\n$9.50,3 kg,12.5%\n"
+  says: ["t.csv:2:1", "t.csv:2:5", "t.csv:2:11"]
+
+- name: ordinary-text-with-digits
+  csv: |
+    street,seat,version,ip,phone,sku,time
+    12 Main St,12G,1.2.3,10.0.0.1,555-0100,m-10,10:30
+    7 Elm Rd,3A,1.10.0,192.168.100.200,555-0199,t-200,11:45
+  quiet: true
+
+- name: nul-byte
+  csv: "id,label\n1,t\0in\n"
+  fails: true
+  says: ["t.csv:2:4", NUL]
+
+- name: utf-16
+  steps:
+    - {csv: "id\tlabel\n1\tKöln\n", saved_as: utf-16, fails: true, says: ["encoding: utf-16"]}
+    - {settings: {encoding: utf-16}, rows: [["1", Köln]]}
+
+- name: large-gzip-in-another-encoding
+  file: t.csv.gz
+  csv: ["id,label\n", ["1,東京\n", 100000], "2,大阪"]
+  saved_as: shift_jis
+  settings: {encoding: shift_jis}
+  count: 100001
+  last: ["2", 大阪]
+
+- name: byte-that-the-encoding-lacks
+  csv: "id,label\n1,\x81\n"
+  saved_as: latin-1
+  settings: {encoding: windows-1252}
+  fails: true
+  says: ["t.csv:2:3", windows-1252]
+
+- name: backslash-escapes
+  steps:
+    - {csv: "id,label\n1,\"6\\\" \\\\ \\n\"\n", fails: true, says: ["t.csv:2", escape]}
+    - {settings: {escape: "\\"}, rows: [["1", "6\" \\ \\n"]]}
+
+- name: quotes-as-data
+  steps:
+    - {csv: "id,label\n1,\"Big\" jar\n", fails: true, says: ["t.csv:2:8", quote]}
+    - {settings: {quote: ""}, rows: [["1", '"Big" jar']]}
+
+- name: empty-strings-and-spaces-kept
+  csv: "id,label\n1,\"\"\n2,\n3, x \n4\n"
+  settings: {keep_empty_strings: true, trim: false, pad_rows: true}
+  rows: [["1", ""], ["2", null], ["3", " x "], ["4", null]]
+
+- name: row-of-quoted-empties
+  csv: "id,label\n\"\",\"\"\n1,tin\n"
+  rows: [[null, null], ["1", tin]]
+
+- name: late-error-has-its-line
+  csv: ["id,label\r\n", ["1,\"a\r\nb\"\r\n", 100000], "2,x,y\r\n"]
+  fails: true
+  says: ["t.csv:200002:5"]
+
+- name: row-limit
+  file: t.csv.gz
+  csv: ["id,blob\n1,", [xxxxxxxx, 8400000], "\n"]
+  fails: true
+  says: ["t.csv.gz:2", 64 MiB]
+
+- name: bad-settings
+  csv: "n\n1\n"
+  settings: {delimiter: "::", encoding: klingon, date_format: "%d/%m/%Y %Q", skip_rows: -1}
+  fails: true
+  says: [one ASCII character, klingon, unknown directive, negative]

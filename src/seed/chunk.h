@@ -74,9 +74,6 @@ uint64_t chunk_next_line(const Chunk *chunk, uint64_t from);
 static inline uint64_t chunk_offset(const Chunk *chunk, size_t at) {
     return chunk->offset + (chunk->text - chunk->bytes) + at;
 }
-static inline size_t chunk_row_start(const Chunk *chunk, size_t row) {
-    return chunk->scan.bounds[chunk->rows[row].first];
-}
 
 /* An empty cell is NULL. Where `keep_empty_strings` tells the two apart, only NULL starts at 0. */
 static inline bool chunk_is_null(const Chunk *chunk, Cell cell) {
@@ -95,9 +92,9 @@ Cell chunk_cell(const Chunk *chunk, unsigned column, size_t row, bool trim);
 char *chunk_copy_cell(const Chunk *chunk, Cell cell, char *out);
 char *chunk_cell_text(const Chunk *chunk, Cell cell, Arena *arena);
 
-/* The line of a byte of `text`, and the place of some bytes. `text` starts on line `line`. */
-uint64_t chunk_line(const Chunk *chunk, uint64_t line, size_t at);
+/* The line ends in `text` from one byte up to another. */
+uint64_t chunk_count_lines(const Chunk *chunk, size_t from, size_t to);
+/* The place of some bytes of `text`, the first of which is on line number `line`. */
 Location chunk_locate(const Chunk *chunk, uint64_t line, size_t start, size_t end);
-Location chunk_locate_cell(const Chunk *chunk, uint64_t line, unsigned column, size_t row);
-/* Adds the error for chunk->fault. */
+/* Adds the error for chunk->fault. `text` starts on line number `line`. */
 Diagnostic *chunk_report_fault(const Chunk *chunk, uint64_t line, Diagnostics *diags);

@@ -82,7 +82,8 @@ static const char *delimiter_name(uint8_t delimiter) {
 
 Location top_locate_row(const Top *top, size_t row) {
     const Chunk *chunk = &top->chunk;
-    return chunk_locate(chunk, top->line, chunk_row_start(chunk, row), chunk->size);
+    size_t start = chunk->scan.bounds[chunk->rows[row].first];
+    return chunk_locate(chunk, top->line + chunk_count_lines(chunk, 0, start), start, chunk->size);
 }
 
 bool division_choose(Top *top, Division *best) {

@@ -38,34 +38,38 @@ size_t seed_find_extent(const Seed *seed, int64_t row) {
     return low;
 }
 
-bool seed_visit(Seed *seed, size_t extent) {
-    if (seed->visited != extent + 1)
-        seed->visited =
-            seed_load_extent(&seed->cursor, seed_extent(seed, extent), NULL) ? extent + 1 : 0;
-    return seed->visited;
+static bool visit(Seed *seed, size_t index) {
+    Cursor *cursor = &seed->cursor;
+    if (cursor->loaded && cursor->extent == index)
+        return true;
+    cursor->extent = index;
+    cursor->counted = 0;
+    cursor->line = seed_extent(seed, index)->line;
+    return cursor->loaded = seed_load_extent(&cursor->chunk, seed_extent(seed, index), NULL);
 }
 
-Sighting seed_sight(Seed *seed, size_t extent, size_t row, Cell cell) {
+Sighting seed_sight(Seed *seed, size_t row, Cell cell) {
     bool cut = false;
-    const char *text = seed->cursor.text + cell.start, *end = text;
+    const char *text = seed->cursor.chunk.text + cell.start, *end = text;
     for (int shown = 0; end < text + cell.length && !(cut = shown == SHOWN_CHARACTERS); shown++)
         end = g_utf8_next_char(end);
     cell.length = end - text;
-    char *copy = chunk_cell_text(&seed->cursor, cell, seed->arena);
-    return (Sighting){cut ? arena_printf(seed->arena, "%s...", copy) : copy, extent, row, true};
+    char *copy = chunk_cell_text(&seed->cursor.chunk, cell, seed->arena);
+    return (Sighting){cut ? arena_printf(seed->arena, "%s...", copy) : copy, seed->cursor.extent,
+                      row, true};
 }
 
 Sighting seed_find_cell(Seed *seed, const Field *field, size_t extent, Tally before,
                         TallyTest *test, const void *data) {
     TallyPlan plan = field->plan;
     plan.every_cell = true;
-    for (size_t row = 0; seed_visit(seed, extent) && row < seed->cursor.row_count; row++) {
+    for (size_t row = 0; visit(seed, extent) && row < seed->cursor.chunk.row_count; row++) {
         Cell cell;
-        size_t nulls = chunk_cells(&seed->cursor, field->index, row, 1, field->use, &cell);
+        size_t nulls = chunk_cells(&seed->cursor.chunk, field->index, row, 1, field->use, &cell);
         before.nulls += (int64_t)nulls;
-        tally_cells(&before, &plan, &seed->cursor, &cell, 1 - nulls);
+        tally_cells(&before, &plan, &seed->cursor.chunk, &cell, 1 - nulls);
         if (test(&before, data))
-            return seed_sight(seed, extent, row, cell);
+            return seed_sight(seed, row, cell);
     }
     return (Sighting){.text = ""};
 }
@@ -83,11 +87,16 @@ Sighting seed_find_marked(Seed *seed, const Field *field, unsigned marks) {
     return seed_find_cell(seed, field, extent, (Tally){0}, has_marks, &marks);
 }
 
-Location seed_sighting_location(Seed *seed, const Field *field, Sighting cell) {
-    if (!cell.found || !seed_visit(seed, cell.extent))
+Location seed_sighting_location(Seed *seed, const Field *field, Sighting sighting) {
+    Cursor *cursor = &seed->cursor;
+    if (!sighting.found || !visit(seed, sighting.extent))
         return location_of_file(seed->input->path);
-    return chunk_locate_cell(&seed->cursor, seed_extent(seed, cell.extent)->line, field->index,
-                             cell.row);
+    Cell cell = chunk_cell(&cursor->chunk, field->index, sighting.row, seed->layout.syntax.trim);
+    /* Counting goes on from the last cell, so that a walk down the rows takes linear time. */
+    cursor->line += chunk_count_lines(&cursor->chunk, cursor->counted, cell.start);
+    cursor->line -= chunk_count_lines(&cursor->chunk, cell.start, cursor->counted);
+    cursor->counted = cell.start;
+    return chunk_locate(&cursor->chunk, cursor->line, cell.start, cell.start + cell.length);
 }
 
 Location seed_cell_location(Seed *seed, int64_t row, unsigned column) {

@@ -3,10 +3,11 @@
 
 #include "base/text.h"
 
-uint64_t chunk_line(const Chunk *chunk, uint64_t line, size_t at) {
-    for (const char *text = chunk->text; text < chunk->text + at; text++)
-        line += (*text == '\n') | ((*text == '\r') & (text[1] != '\n'));
-    return line;
+uint64_t chunk_count_lines(const Chunk *chunk, size_t from, size_t to) {
+    uint64_t lines = 0;
+    for (const char *at = chunk->text + from; at < chunk->text + to; at++)
+        lines += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    return lines;
 }
 
 Location chunk_locate(const Chunk *chunk, uint64_t line, size_t start, size_t end) {
@@ -14,17 +15,12 @@ Location chunk_locate(const Chunk *chunk, uint64_t line, size_t start, size_t en
     const char *line_start = MIN(text + start, last), *line_end = line_start;
     while (line_start > text && !scan_is_line_end(line_start[-1]))
         line_start--;
-    line = chunk_line(chunk, line, line_start - text);
+
     while (line_end < last && !scan_is_line_end(*line_end))
         line_end++;
     size_t before = line_start - text, length = line_end - line_start;
     return location_in_line(chunk->layout->input->path, line, line_start, length,
                             MIN(start - before, length), MIN(end - before, length));
-}
-
-Location chunk_locate_cell(const Chunk *chunk, uint64_t line, unsigned column, size_t row) {
-    Cell cell = chunk_cell(chunk, column, row, chunk->layout->syntax.trim);
-    return chunk_locate(chunk, line, cell.start, cell.start + cell.length);
 }
 
 static Diagnostic *report_byte(const Chunk *chunk, Location place, Diagnostics *diags) {
@@ -61,7 +57,8 @@ static Diagnostic *report_cell_count(const Chunk *chunk, Location place, Diagnos
 }
 
 Diagnostic *chunk_report_fault(const Chunk *chunk, uint64_t line, Diagnostics *diags) {
-    Location place = chunk_locate(chunk, line, chunk->fault_at, chunk->fault_at + 1);
+    size_t at = chunk->fault_at;
+    Location place = chunk_locate(chunk, line + chunk_count_lines(chunk, 0, at), at, at + 1);
     Diagnostic *error;
     switch (chunk->fault) {
     case FAULT_BYTE:
@@ -80,7 +77,7 @@ Diagnostic *chunk_report_fault(const Chunk *chunk, uint64_t line, Diagnostics *d
         error =
             diag_at(diags, SEVERITY_ERROR, place,
                     "text follows the quote that closes a cell begun on line %" G_GUINT64_FORMAT,
-                    chunk_line(chunk, line, opening));
+                    line + chunk_count_lines(chunk, 0, opening));
         diag_hint(error, "double each quote within quotes; or set `escape: \\` if the file writes "
                          "\\\", or `quote: \"\"` if quotes are ordinary data");
         return error;

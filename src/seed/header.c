@@ -124,8 +124,8 @@ static void take_header(Seed *seed, const Top *top, const Division *found) {
     ChunkRow row = chunk->rows[found->header];
     size_t start = chunk->scan.bounds[row.first], end = chunk->scan.bounds[row.first + row.count];
     seed->header = chunk_offset(chunk, start);
-    seed->header_line = chunk_line(chunk, top->line, start);
-    seed->body_line = chunk_line(chunk, top->line, end - 1) + 1;
+    seed->header_line = top->line + chunk_count_lines(chunk, 0, start);
+    seed->body_line = seed->header_line + chunk_count_lines(chunk, start, end - 1) + 1;
     end += memcmp(chunk->text + end - 1, "\r\n", 2) == 0;
     seed->body = MIN(chunk_offset(chunk, end), seed->input->size);
     seed->header_check = seed_digest(chunk->text + start, seed->body - seed->header).low64;
@@ -166,6 +166,9 @@ Location seed_name_location(const Seed *seed, const Field *field) {
     g_auto(Chunk) chunk = {.layout = &layout};
     if (chunk_read(&chunk, seed->header, seed->body, NULL))
         chunk_index(&chunk, seed->header, seed->header);
-    return chunk.row_count ? chunk_locate_cell(&chunk, seed->header_line, field->index, 0)
-                           : location_of_file(seed->input->path);
+    if (!chunk.row_count)
+        return location_of_file(seed->input->path);
+    Cell name = chunk_cell(&chunk, field->index, 0, true);
+    return chunk_locate(&chunk, seed->header_line + chunk_count_lines(&chunk, 0, name.start),
+                        name.start, name.start + name.length);
 }

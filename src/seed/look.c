@@ -82,9 +82,8 @@ static void sample_date(Sample *sample, const char *text, size_t length, CellKin
     sample->dates += spellings_remain(together) || spellings_remain(alone) || kind != KIND_TEXT;
 }
 
-static void sample_cell(Seed *seed, const Field *field, Sample *sample, size_t extent, size_t row,
-                        Cell cell) {
-    const char *text = seed->cursor.text + cell.start;
+static void sample_cell(Seed *seed, const Field *field, Sample *sample, size_t row, Cell cell) {
+    const char *text = seed->cursor.chunk.text + cell.start;
     Sample before = *sample;
     sample->cells++;
     if (!may_be_value(text, cell.length))
@@ -105,7 +104,7 @@ static void sample_cell(Seed *seed, const Field *field, Sample *sample, size_t e
                  : sample->amounts > before.amounts ? &sample->amount
                                                     : NULL;
     if (like && !like->example.found && KIND_SET(kind) & ODD_KINDS)
-        like->example = seed_sight(seed, extent, row, cell);
+        like->example = seed_sight(seed, row, cell);
 }
 
 Look seed_look(Seed *seed, const Field *field) {
@@ -114,12 +113,12 @@ Look seed_look(Seed *seed, const Field *field) {
                      .number = {.like = LOOKS_LIKE_NUMBERS, .styles = ~0U},
                      .amount.like = LOOKS_LIKE_AMOUNTS};
     size_t row = first.row - MIN(first.row, SAMPLE_CELLS / 2);
-    for (; first.found && row < seed->cursor.row_count && sample.cells < SAMPLE_CELLS &&
+    for (; first.found && row < seed->cursor.chunk.row_count && sample.cells < SAMPLE_CELLS &&
            sample.cells - MAX(sample.dates, sample.amounts) <= MOST_MISSES;
          row++) {
         Cell cell;
-        if (!chunk_cells(&seed->cursor, field->index, row, 1, CELLS_AS_VALUES, &cell))
-            sample_cell(seed, field, &sample, first.extent, row, cell);
+        if (!chunk_cells(&seed->cursor.chunk, field->index, row, 1, CELLS_AS_VALUES, &cell))
+            sample_cell(seed, field, &sample, row, cell);
     }
     if (sample.date.example.found && seed_are_few(sample.cells - sample.dates, sample.cells))
         return sample.date;

@@ -37,6 +37,15 @@ typedef struct {
     const char *reason; /* why it is text */
 } Field;
 
+/* The extent in which a cell was last looked for. */
+typedef struct {
+    Chunk chunk;
+    size_t extent;
+    bool loaded;
+    size_t counted; /* a byte of the chunk */
+    uint64_t line;  /* its line */
+} Cursor;
+
 struct Seed {
     Arena *arena;
     const SeedSettings *settings;
@@ -56,8 +65,7 @@ struct Seed {
     Columns columns;
     Field **sources; /* of `columns` */
 
-    Chunk cursor;   /* for looking at single cells */
-    size_t visited; /* the extent that it holds, from 1 */
+    Cursor cursor;
 };
 
 static inline const Extent *seed_extent(const Seed *seed, size_t index) {
@@ -107,8 +115,6 @@ uint64_t seed_extent_check(const Chunk *chunk, const Extent *extent, Digest bloc
 Digest seed_block_digest(const Chunk *chunk);
 /* Reads an extent again, and fails unless it is as the survey found it. */
 bool seed_load_extent(Chunk *chunk, const Extent *extent, Diagnostics *diags);
-/* Loads an extent into seed->cursor. */
-bool seed_visit(Seed *seed, size_t extent);
 
 /* A cell to show in a message. */
 typedef struct {
@@ -117,15 +123,15 @@ typedef struct {
     bool found;
 } Sighting;
 
-/* A cell of the extent that is being visited. */
-Sighting seed_sight(Seed *seed, size_t extent, size_t row, Cell cell);
+/* A cell of the extent that seed->cursor holds. */
+Sighting seed_sight(Seed *seed, size_t row, Cell cell);
 /* The first cell of an extent that, added to `before`, makes `test` true. */
 typedef bool TallyTest(const Tally *tally, const void *data);
 Sighting seed_find_cell(Seed *seed, const Field *field, size_t extent, Tally before,
                         TallyTest *test, const void *data);
 /* The first cell of the column that has one of these kinds and traits. */
 Sighting seed_find_marked(Seed *seed, const Field *field, unsigned marks);
-Location seed_sighting_location(Seed *seed, const Field *field, Sighting cell);
+Location seed_sighting_location(Seed *seed, const Field *field, Sighting sighting);
 
 /* The ways to write numbers that are recognized without a setting. The last has no point. */
 extern const NumeralStyle SEED_NUMERAL_STYLES[];

@@ -22,7 +22,7 @@ static Seed *seed_new(const SeedInput *input, const SeedSettings *settings) {
                                        .escape = settings->escape,
                                        .trim = settings->trim,
                                        .vector_bits = settings->tuning.vector_bits}};
-    seed->cursor.layout = &seed->layout;
+    seed->cursor.chunk.layout = &seed->layout;
     seed->extents = g_array_new(false, false, sizeof(Extent));
     return seed;
 }
@@ -30,7 +30,7 @@ static Seed *seed_new(const SeedInput *input, const SeedSettings *settings) {
 void seed_close(Seed *seed) {
     if (!seed)
         return;
-    chunk_clear(&seed->cursor);
+    chunk_clear(&seed->cursor.chunk);
     g_array_unref(seed->extents);
     seed_input_close(&seed->own_input);
     arena_free(seed->arena);
@@ -81,9 +81,8 @@ static bool read_input(Seed *seed, bool spellings, Digest *digest, Diagnostics *
                 plan_fields(seed, spellings, diags) && seed_survey(seed, digest, diags) &&
                 seed_check_header(seed, diags) && seed_input_check(seed->input, diags) &&
                 settle_columns(seed, diags);
-    chunk_clear(&seed->cursor); /* a project may keep thousands of seeds open */
-    seed->cursor = (Chunk){.layout = &seed->layout};
-    seed->visited = 0;
+    chunk_clear(&seed->cursor.chunk); /* a project may keep thousands of seeds open */
+    seed->cursor = (Cursor){.chunk.layout = &seed->layout};
     return read;
 }
 

@@ -28,7 +28,8 @@ const char *seed_type_reason(const Seed *seed, unsigned column);
  * seed_open. The seed must outlive the stream. */
 BatchStream *seed_stream(Seed *seed);
 
-/* Where a cell stands in the file. Rows count from 0, as the stream gives them. */
+/* Where a cell stands in the file. Rows count from 0, as the stream gives them. Cells near one
+ * another are found quickly. */
 Location seed_cell_location(Seed *seed, int64_t row, unsigned column);
 
 /* A hash of the file's bytes and of the settings: all that a load depends on. It is much cheaper

@@ -67,7 +67,8 @@ def figures(project, select):
 
 
 def test_it_is_clean_and_its_tests_pass(retail):
-    assert len([n for n in retail.run("ls", "--format", "json").json() if n["kind"] == "model"]) == 25
+    kinds = Counter(node["kind"] for node in retail.run("ls", "--format", "json").json())
+    assert kinds["model"] == 25
     assert "warning" not in retail.run("test").output
     assert "warning" not in retail.run("validate").stderr
 
@@ -111,7 +112,8 @@ def test_segments_and_cohorts(retail, lines):
         segments["lapsed" if lapsed else "loyal" if len(days) >= 7 else "active"] += 1
         first = min(days).month
         cohorts.update({f"{first}+{day.month - first}" for day in days})
-    assert figures(retail, "SELECT segment, count(*) FROM marts_customer_segments GROUP BY 1") == segments
+    assert figures(retail, "SELECT segment, count(*) FROM marts_customer_segments "
+                           "GROUP BY 1") == segments
     assert figures(retail, "SELECT month(cohort) || '+' || months_later, customers "
                            "FROM marts_cohort_retention") == cohorts
 

@@ -74,27 +74,50 @@ static TypeKind apparent_type(const Fixture *fixture, int index) {
     return kind;
 }
 
-/* The digits that matter after the point, if `sql` is a plain number. */
-static size_t fraction_digits(const char *sql) {
-    const char *point = strchr(sql, '.');
-    size_t digits = point && !sql[strspn(sql, "'-." G_CSET_DIGITS)] ? strcspn(point + 1, "'") : 0;
-    while (digits && point[digits] == '0')
-        digits--;
-    return digits;
+/* The digits that matter before and after the point. */
+typedef struct {
+    size_t whole, fraction;
+} Digits;
+
+/* None unless `sql` is a plain number, with or without quotes. */
+static Digits count_digits(const char *sql) {
+    if (sql[strspn(sql, "'-." G_CSET_DIGITS)])
+        return (Digits){0};
+    const char *start = sql + strspn(sql, "'-0"), *point = start + strspn(start, G_CSET_DIGITS);
+    size_t fraction = *point == '.' ? strspn(point + 1, G_CSET_DIGITS) : 0;
+    while (fraction && point[fraction] == '0')
+        fraction--;
+    return (Digits){(size_t)(point - start), fraction};
 }
 
-static void warn_of_rounding(const Fixture *fixture, int index, const Column *column,
-                             Diagnostics *diags) {
+/* A seed's type is just wide enough for its rows, and would have grown to take a larger one. */
+static void make_room(Column *column, const char *sql) {
+    ColumnType type = column->type;
+    size_t precision = count_digits(sql).whole + type.scale;
+    int64_t value = g_ascii_strtoll(sql + (*sql == '\''), NULL, 10);
+    if (type.kind == TYPE_INTEGER && value != (int32_t)value)
+        type.kind = TYPE_BIGINT;
+    else if (type.kind == TYPE_DECIMAL && precision > type.precision)
+        type.precision = MIN(precision, DECIMAL_DIGIT_LIMIT);
+    else
+        return;
+    *column = (Column){.name = column->name, .type = type};
+}
+
+static void fit_numbers(const Fixture *fixture, int index, Column *column, Diagnostics *diags) {
     TypeKind kind = column->type.kind;
     if (!column_type_is_numeric(column->type) || kind == TYPE_FLOAT || kind == TYPE_DOUBLE)
         return;
+    const char *rounded = NULL;
     LIST_EACH (GPtrArray, row, fixture->rows) {
-        if (fraction_digits(cell_at(row, index)) > column->type.scale) {
-            diag_warning(diags, fixture->span, "%s is rounded to fit \"%s\", which is %s",
-                         cell_at(row, index), column->name, column_type_name(column->type).text);
-            return;
-        }
+        const char *cell = cell_at(row, index);
+        make_room(column, cell);
+        if (!rounded && count_digits(cell).fraction > column->type.scale)
+            rounded = cell;
     }
+    if (rounded)
+        diag_warning(diags, fixture->span, "%s is rounded to fit \"%s\", which is %s", rounded,
+                     column->name, column_type_name(column->type).text);
 }
 
 const MappedText *fixture_mock_query(const Fixture *fixture, MockShape shape,
@@ -125,7 +148,7 @@ const MappedText *fixture_mock_query(const Fixture *fixture, MockShape shape,
         sources[index] = source;
         if (column->type.kind == TYPE_UNKNOWN)
             *column = (Column){column->name, {.kind = apparent_type(fixture, source)}, NULL, false};
-        warn_of_rounding(fixture, source, column, diags);
+        fit_numbers(fixture, source, column, diags);
     }
     if (columns.count)
         return values_query(fixture, columns, sources, dialect, arena);

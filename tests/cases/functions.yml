@@ -68,14 +68,15 @@
       )
       smelt.define above(n) AS (ARRAY(SELECT id FROM smelt.prices WHERE id > n ORDER BY id DESC))
       smelt.define share(x, id_of) AS (sum(x) / (SELECT smelt.price_of(id_of) FROM (SELECT 3 AS id)))
+      smelt.define total(col) AS (SELECT sum(col) FROM smelt.prices)
       smelt.define only(condition) AS (FROM smelt.prices WHERE condition)
     models/m.sql: |
       SELECT smelt.price_of(id), smelt.price_of(p.id + 1), smelt.mixed(id), smelt.above(id), smelt.share(5, id),
-             (SELECT count(*) FROM smelt.only(price > 10))
+             (SELECT count(*) FROM smelt.only(price > 10)), smelt.total(id)
       FROM (VALUES (1), (2)) AS p (id) GROUP BY id ORDER BY id
   steps:
     - run: build
-      rows: {FROM m: [[10, 20, "[false, true]", "[3, 2]", "0.5", 2], [20, 30, "[false, true]", "[3]", "0.25", 2]]}
+      rows: {FROM m: [[10, 20, "[false, true]", "[3, 2]", "0.5", 2, 6], [20, 30, "[false, true]", "[3]", "0.25", 2, 6]]}
     - run: validate
 
 - name: aggregates take a window, and externs become bare names

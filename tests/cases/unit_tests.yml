@@ -119,6 +119,8 @@
       smelt.test typed AS (SELECT typeof(amount) AS t, day + 1 AS next FROM smelt.staging.orders)
       PASSING raw.orders AS ({amount: 1, day: '2025-03-01'})
       EXPECT ({t: 'DECIMAL(6,2)', next: DATE '2025-03-02'})
+      smelt.test wider AS (FROM smelt.staging.orders)
+      PASSING raw.orders AS ({id: 3000000000, amount: -123456.5}) EXPECT ({id: 3000000000, amount: -123456.5})
       smelt.test unmocked AS (FROM smelt.marts.revenue)
       PASSING staging.orders AS ({amount: 1}) EXPECT ({converted: NULL})
   steps:

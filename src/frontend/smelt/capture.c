@@ -3,6 +3,8 @@
  * can happen, the arguments are defined outside the body under new names. */
 #include "frontend/smelt/scope.h"
 
+#define AGGREGATES "count sum avg min max median stddev variance any_value array_agg"
+
 static bool range_has(const SqlTokens *tokens, SqlRange range, const char *word) {
     for (unsigned i = range.from; i < range.to; i++)
         if (sql_is(tokens, i, word))
@@ -62,9 +64,22 @@ static bool can_be_captured(const Scope *scope, const Value *value, SqlRange sub
     return false;
 }
 
+/* As in sum(column), which only makes sense of one of the subquery's own columns. */
+static bool is_aggregated(const SqlTokens *tokens, unsigned index) {
+    return sql_is_any(tokens, index - 1, "( distinct") && sql_is(tokens, index + 1, ")") &&
+           sql_is_any(tokens, sql_token(tokens, index)->parent - 1, AGGREGATES);
+}
+
 static bool is_exposed(const Scope *scope, unsigned parameter, SqlRange subquery) {
-    return range_has(scope->tokens, subquery, parameter_at(scope, parameter)->name) &&
-           can_be_captured(scope, scope->values->pdata[parameter], subquery);
+    bool is_used = false;
+    for (unsigned i = subquery.from; i < subquery.to; i++) {
+        if (!sql_is(scope->tokens, i, parameter_at(scope, parameter)->name))
+            continue;
+        if (is_aggregated(scope->tokens, i))
+            return false;
+        is_used = true;
+    }
+    return is_used && can_be_captured(scope, scope->values->pdata[parameter], subquery);
 }
 
 static bool needs_shield(const Scope *scope, SqlRange subquery) {

@@ -1,3 +1,4 @@
+/* Starts Python, and exchanges lines of JSON with it. */
 #include "frontend/smelt/interpreter.h"
 
 #include "base/embedded.h"

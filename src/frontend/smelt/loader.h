@@ -60,6 +60,7 @@ Span loader_generated(Loader *loader, const char *label, const char *text, Span 
 const Yaml *config_read(Loader *loader);
 /* A copy of `node` with each ${VAR} replaced. */
 Yaml *config_expand(Loader *loader, const Yaml *node, Diagnostics *diags);
+/* `view`, `table` or `ephemeral`. */
 Materialization config_materialization(const Yaml *name, Materialization fallback,
                                        Diagnostics *diags);
 
@@ -87,6 +88,7 @@ void address_suggest(const Project *project, Diagnostic *diagnostic, const char 
 void address_place_table(Loader *loader, Node *node);
 
 /* discover.c */
+/* The first pass, over every scan root. It leaves Python models to python_run. */
 void discover_files(Loader *loader);
 /* Whether `path` would be read as a SQL file of the project, and if so its place. */
 bool discover_sql_file(Loader *loader, const char *path, Place *out);
@@ -96,6 +98,7 @@ bool discover_sql_file(Loader *loader, const char *path, Place *out);
 void sql_file_read(Loader *loader, Place place, Span text, Span origin);
 
 /* model.c */
+/* The second pass for a model, but for the references in its SQL. */
 void model_configure(Loader *loader, const Entry *entry);
 /* The tags of the model that has, or will have, this address and frontmatter. */
 GPtrArray *model_tags(Loader *loader, const char *address, const char *last_segment,
@@ -104,8 +107,10 @@ GPtrArray *model_tags(Loader *loader, const char *address, const char *last_segm
 void model_check_settings(Loader *loader);
 
 /* data_files.c */
+/* The second pass for these two kinds. A sidecar's errors become the seed's problems. */
 void seed_configure(Loader *loader, const Entry *entry);
 void source_configure(Loader *loader, const Entry *entry);
+/* Reports a file that lists many sources, and says how to migrate. */
 void source_refuse_aggregate(Diagnostics *diags, Location location);
 
 /* columns.c */
@@ -156,4 +161,5 @@ void unit_test_configure(Loader *loader, const Entry *entry);
 /* python.c */
 /* Notes the file if it has a model. */
 void python_consider(Loader *loader, Place place);
+/* Adds the models of those files, running Python if the options allow it. */
 void python_run(Loader *loader);

@@ -72,7 +72,8 @@ def test_errors():
         assert error and error.startswith(wanted), template
 
 
-DOUBLING = "{%% set n = namespace(x=%s) %%}{%% for i in range(99) %%}{%% set n.x = %s %%}{%% endfor %%}"
+DOUBLING = ("{%% set n = namespace(x=%s) %%}"
+            "{%% for i in range(99) %%}{%% set n.x = %s %%}{%% endfor %%}")
 
 
 @pytest.mark.parametrize("template, limit", [

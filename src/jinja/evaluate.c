@@ -14,14 +14,14 @@ static Value look_up(Render *render, const Scope *scope, const Syntax *node) {
     Value value = render->host->global ? render->host->global(render, name) : ABSENT;
     if (value_present(value))
         return value;
-    const Native *function = native_find(GLOBALS, name);
+    const Native *function = native_find(JINJA_GLOBALS, name);
     return function ? native_bind(render->arena, function, ABSENT) : value_undefined(name);
 }
 
 static Value evaluate_sequence(Render *render, Scope *scope, const Syntax *node, ValueKind kind) {
     Value sequence = value_sequence(render->arena, kind, NULL, 0);
     for (const Syntax *item = node->items; item; item = item->next) {
-        TRY(value, evaluate(render, scope, item));
+        TRY(value, syntax_evaluate(render, scope, item));
         value_append(render->arena, sequence, value);
     }
     return sequence;
@@ -30,8 +30,8 @@ static Value evaluate_sequence(Render *render, Scope *scope, const Syntax *node,
 static Value evaluate_dict(Render *render, Scope *scope, const Syntax *node) {
     Value dict = value_dict(render->arena);
     for (const Syntax *item = node->items; item; item = item->next->next) {
-        TRY(key, evaluate(render, scope, item));
-        TRY(value, evaluate(render, scope, item->next));
+        TRY(key, syntax_evaluate(render, scope, item));
+        TRY(value, syntax_evaluate(render, scope, item->next));
         dict_put(render->arena, dict, key, value);
     }
     return dict;
@@ -61,7 +61,7 @@ static Value add_keywords(Render *render, Value *keywords, Value dict) {
 static Value add_argument(Render *render, Scope *scope, const Syntax *node, Value items,
                           Value *keywords) {
     bool plain = node->kind != SYNTAX_KEYWORD && node->kind != SYNTAX_SPREAD;
-    TRY(value, evaluate(render, scope, plain ? node : node->right));
+    TRY(value, syntax_evaluate(render, scope, plain ? node : node->right));
     render->at = node->span;
     if (plain) {
         value_append(render->arena, items, value);
@@ -97,7 +97,7 @@ static Value evaluate_application(Render *render, Scope *scope, const Syntax *no
 
 static Value evaluate_comparison(Render *render, Scope *scope, const Syntax *node, Value left) {
     for (const Syntax *operand = node->items; operand; operand = operand->next) {
-        TRY(right, evaluate(render, scope, operand->right));
+        TRY(right, syntax_evaluate(render, scope, operand->right));
         render->at = node->span;
         TRY(holds, value_operate(render, operand->op, left, right));
         if (!holds.integer)
@@ -116,9 +116,9 @@ static Value evaluate_rest(Render *render, Scope *scope, const Syntax *node, Val
     case SYNTAX_NOT:
         return value_bool(!value_truth(left));
     case SYNTAX_AND:
-        return value_truth(left) ? evaluate(render, scope, node->right) : left;
+        return value_truth(left) ? syntax_evaluate(render, scope, node->right) : left;
     case SYNTAX_OR:
-        return value_truth(left) ? left : evaluate(render, scope, node->right);
+        return value_truth(left) ? left : syntax_evaluate(render, scope, node->right);
     case SYNTAX_COMPARISON:
         return evaluate_comparison(render, scope, node, left);
     case SYNTAX_SIGN:
@@ -133,7 +133,7 @@ static Value evaluate_rest(Render *render, Scope *scope, const Syntax *node, Val
     }
     case SYNTAX_ITEM:
     case SYNTAX_BINARY: {
-        TRY(right, evaluate(render, scope, node->right));
+        TRY(right, syntax_evaluate(render, scope, node->right));
         render->at = node->span;
         return node->kind == SYNTAX_ITEM ? value_item(render, left, right)
                                          : value_operate(render, node->op, left, right);
@@ -155,20 +155,21 @@ static Value evaluate_compound(Render *render, Scope *scope, const Syntax *node)
         return closure_new(render, scope, node);
     case SYNTAX_CAPTURE: {
         Capture capture = capture_begin(render);
-        return capture_end(render, capture, execute(render, scope_new(render, scope), node->body));
+        return capture_end(render, capture,
+                           syntax_execute(render, scope_new(render, scope), node->body));
     }
     case SYNTAX_CONDITIONAL: {
-        TRY(condition, evaluate(render, scope, node->condition));
-        return evaluate(render, scope, value_truth(condition) ? node->left : node->right);
+        TRY(condition, syntax_evaluate(render, scope, node->condition));
+        return syntax_evaluate(render, scope, value_truth(condition) ? node->left : node->right);
     }
     default: {
-        TRY(left, evaluate(render, scope, node->left));
+        TRY(left, syntax_evaluate(render, scope, node->left));
         return evaluate_rest(render, scope, node, left);
     }
     }
 }
 
-Value evaluate(Render *render, Scope *scope, const Syntax *expression) {
+Value syntax_evaluate(Render *render, Scope *scope, const Syntax *expression) {
     if (expression->kind == SYNTAX_LITERAL)
         return expression->value;
     if (expression->kind == SYNTAX_NAME)
@@ -198,6 +199,6 @@ Value jinja_literal(Arena *arena, const char *text) {
     const Syntax *node = parse_tuple(&parser, parse_expression);
     if (parser.lexer.failed || !parser_at(&parser, TOKEN_EOF) || !is_constant(node))
         return ABSENT;
-    Value value = evaluate(&(Render){.arena = arena}, NULL, node);
+    Value value = syntax_evaluate(&(Render){.arena = arena}, NULL, node);
     return value_failed(value) ? ABSENT : value;
 }

@@ -54,13 +54,13 @@ static Value unpack(Render *render, Scope *scope, const Syntax *targets, Value v
         return jinja_fail(render, "expected %u values to unpack, not %u", count, items.list->count);
     const Value *item = items.list->items;
     for (const Syntax *target = targets; target; target = target->next)
-        if (!assign(render, scope, target, *item++))
+        if (!syntax_assign(render, scope, target, *item++))
             return FAILED;
     return NONE;
 }
 
 static Value assign_attribute(Render *render, Scope *scope, const Syntax *target, Value value) {
-    TRY(owner, evaluate(render, scope, target->left));
+    TRY(owner, syntax_evaluate(render, scope, target->left));
     Value variables = namespace_variables(owner);
     if (!value_present(variables))
         return jinja_fail(render, "\"%s\" is not a namespace(), so its attributes cannot be set",
@@ -69,7 +69,7 @@ static Value assign_attribute(Render *render, Scope *scope, const Syntax *target
     return NONE;
 }
 
-bool assign(Render *render, Scope *scope, const Syntax *target, Value value) {
+bool syntax_assign(Render *render, Scope *scope, const Syntax *target, Value value) {
     if (target->kind == SYNTAX_NAME) {
         dict_put(render->arena, scope->variables, target->value, value);
         return true;
@@ -83,33 +83,33 @@ bool assign(Render *render, Scope *scope, const Syntax *target, Value value) {
 /* A chain of `elif` is followed in a loop, so its length is no depth. */
 static Flow execute_if(Render *render, Scope *scope, const Syntax *node) {
     do {
-        Value condition = evaluate(render, scope, node->condition);
+        Value condition = syntax_evaluate(render, scope, node->condition);
         if (value_failed(condition))
             return FLOW_FAILED;
         if (value_truth(condition))
-            return execute(render, scope, node->body);
+            return syntax_execute(render, scope, node->body);
         node = node->items;
     } while (node && node->kind == SYNTAX_IF && !node->next);
-    return execute(render, scope, node);
+    return syntax_execute(render, scope, node);
 }
 
 static Flow execute_with(Render *render, Scope *scope, const Syntax *node) {
     Scope *inner = scope_new(render, scope);
     for (const Syntax *set = node->items; set; set = set->next) {
-        Value value = evaluate(render, scope, set->right);
-        if (value_failed(value) || !assign(render, inner, set->left, value))
+        Value value = syntax_evaluate(render, scope, set->right);
+        if (value_failed(value) || !syntax_assign(render, inner, set->left, value))
             return FLOW_FAILED;
     }
-    return execute(render, inner, node->body);
+    return syntax_execute(render, inner, node->body);
 }
 
 /* `{{ }}`, `set` and `do`. */
 static bool execute_expression(Render *render, Scope *scope, const Syntax *node) {
-    Value value = evaluate(render, scope, node->right);
+    Value value = syntax_evaluate(render, scope, node->right);
     if (value_failed(value))
         return false;
     if (node->kind == SYNTAX_SET)
-        return assign(render, scope, node->left, value);
+        return syntax_assign(render, scope, node->left, value);
     return node->kind == SYNTAX_DO || write_output(render, node->span, value);
 }
 
@@ -120,7 +120,7 @@ static Flow execute_one(Render *render, Scope *scope, const Syntax *node) {
     case SYNTAX_IF:
         return execute_if(render, scope, node);
     case SYNTAX_FOR:
-        return execute_for(render, scope, node);
+        return syntax_execute_for(render, scope, node);
     case SYNTAX_WITH:
         return execute_with(render, scope, node);
     case SYNTAX_BREAK:
@@ -132,7 +132,7 @@ static Flow execute_one(Render *render, Scope *scope, const Syntax *node) {
     }
 }
 
-Flow execute(Render *render, Scope *scope, const Syntax *statements) {
+Flow syntax_execute(Render *render, Scope *scope, const Syntax *statements) {
     if (!statements)
         return FLOW_NEXT;
     if (!render_descend(render, statements->span))
@@ -148,7 +148,7 @@ bool jinja_render(Render *render, const Template *template, MappedText *out) {
     Output *outer = render->output, output = {out};
     Span at = render->at;
     render->output = &output;
-    Flow flow = execute(render, scope_new(render, NULL), template->body);
+    Flow flow = syntax_execute(render, scope_new(render, NULL), template->body);
     render->output = outer;
     render->at = at;
     return flow != FLOW_FAILED;
@@ -160,10 +160,10 @@ Value jinja_evaluate(Render *render, const Template *template, bool native) {
     Span at = render->at;
     Value value;
     if (native && body && body->kind == SYNTAX_PRINT && !body->next) {
-        value = evaluate(render, scope, body->right);
+        value = syntax_evaluate(render, scope, body->right);
     } else {
         Capture capture = capture_begin(render);
-        value = capture_end(render, capture, execute(render, scope, body));
+        value = capture_end(render, capture, syntax_execute(render, scope, body));
     }
     render->at = at;
     return value;

@@ -96,7 +96,7 @@ static Value new_joiner(Call *call) {
     return holder_new(call->arena, &JOINER, value_or(call->args[0], value_text(", ")));
 }
 
-const Native GLOBALS[] = {
+const Native JINJA_GLOBALS[] = {
     {"range", "start:i | stop:i step:i", range, 0},
     {"dict", "*", dict, 0},
     {"namespace", "*", new_namespace, 0},

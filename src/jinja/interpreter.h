@@ -30,11 +30,11 @@ Scope *scope_new(Render *render, Scope *parent);
 /* Goes one level deeper, within the limit. The caller comes back with render->depth--. */
 bool render_descend(Render *render, Span span);
 
-Value evaluate(Render *render, Scope *scope, const Syntax *expression);
-bool assign(Render *render, Scope *scope, const Syntax *target, Value value);
+Value syntax_evaluate(Render *render, Scope *scope, const Syntax *expression);
+bool syntax_assign(Render *render, Scope *scope, const Syntax *target, Value value);
 /* Runs a chain of statements, which may be empty. */
-Flow execute(Render *render, Scope *scope, const Syntax *statements);
-Flow execute_for(Render *render, Scope *scope, const Syntax *loop);
+Flow syntax_execute(Render *render, Scope *scope, const Syntax *statements);
+Flow syntax_execute_for(Render *render, Scope *scope, const Syntax *loop);
 
 /* Sends output to the buffer until capture_end, which gives it as a string unless `flow` failed. */
 typedef struct {

@@ -5,7 +5,8 @@
 
 extern const Native STRING_METHODS[], LIST_METHODS[], TUPLE_METHODS[], DICT_METHODS[],
     SET_METHODS[];
-extern const Native TEXT_FILTERS[], NUMBER_FILTERS[], LIST_FILTERS[], TESTS[], GLOBALS[];
+extern const Native TEXT_FILTERS[], NUMBER_FILTERS[], LIST_FILTERS[], JINJA_TESTS[],
+    JINJA_GLOBALS[];
 
 /* NULL if Jinja has no such filter. */
 const Native *filter_find(const char *name);

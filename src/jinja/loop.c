@@ -23,9 +23,9 @@ static Value fetch(Render *render, Loop *loop, int64_t index) {
     while (condition && index >= loop->kept.list->count && loop->seen < loop->source.list->count) {
         Value item = loop->source.list->items[loop->seen++];
         scope = scope ? scope : scope_new(render, loop->outer);
-        if (!render_step(render) || !assign(render, scope, loop->syntax->left, item))
+        if (!render_step(render) || !syntax_assign(render, scope, loop->syntax->left, item))
             return FAILED;
-        TRY(keep, evaluate(render, scope, condition));
+        TRY(keep, syntax_evaluate(render, scope, condition));
         if (value_truth(keep))
             value_append(render->arena, loop->kept, item);
     }
@@ -105,9 +105,9 @@ static Flow run_loop(Render *render, Scope *outer, const Syntax *syntax, Value i
         dict_clear(scope->variables);
         dict_set(render->arena, scope->variables, "loop", value_object(loop));
         if (value_failed(item) || !render_step(render) ||
-            !assign(render, scope, syntax->left, item))
+            !syntax_assign(render, scope, syntax->left, item))
             return FLOW_FAILED;
-        Flow flow = execute(render, scope, syntax->body);
+        Flow flow = syntax_execute(render, scope, syntax->body);
         if (flow == FLOW_FAILED)
             return flow;
         if (flow == FLOW_BREAK)
@@ -115,9 +115,9 @@ static Flow run_loop(Render *render, Scope *outer, const Syntax *syntax, Value i
         completed_a_turn |= flow == FLOW_NEXT;
     }
     dict_clear(scope->variables);
-    return completed_a_turn ? FLOW_NEXT : execute(render, scope, syntax->items);
+    return completed_a_turn ? FLOW_NEXT : syntax_execute(render, scope, syntax->items);
 }
 
-Flow execute_for(Render *render, Scope *scope, const Syntax *loop) {
-    return run_loop(render, scope, loop, evaluate(render, scope, loop->right), 0);
+Flow syntax_execute_for(Render *render, Scope *scope, const Syntax *loop) {
+    return run_loop(render, scope, loop, syntax_evaluate(render, scope, loop->right), 0);
 }

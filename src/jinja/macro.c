@@ -59,7 +59,7 @@ static bool bind_defaults(Render *render, Scope *scope, const Syntax *macro) {
         dict_put(render->arena, scope->variables, at->value, value_undefined(at->value.text));
         if (!at->right)
             continue;
-        Value value = evaluate(render, scope, at->right);
+        Value value = syntax_evaluate(render, scope, at->right);
         if (value_failed(value))
             return false;
         dict_put(render->arena, scope->variables, at->value, value);
@@ -74,8 +74,8 @@ static Value call_macro(Render *render, const Syntax *macro, Scope *outer, Argum
     Frame frame = {macro->value.text, render->at, macro->flags & IS_CALLER, render->frame};
     render->frame = &frame;
     Capture capture = capture_begin(render);
-    Flow flow =
-        bind_defaults(render, scope, macro) ? execute(render, scope, macro->body) : FLOW_FAILED;
+    Flow flow = bind_defaults(render, scope, macro) ? syntax_execute(render, scope, macro->body)
+                                                    : FLOW_FAILED;
     Value result = capture_end(render, capture, flow);
     render->frame = frame.parent;
     render->at = frame.call;

@@ -154,7 +154,7 @@ Value filter_apply(Render *render, const char *name, Value value, Arguments argu
 }
 
 Value test_apply(Render *render, const char *name, Value value, Arguments arguments) {
-    const Native *test = native_find(TESTS, name);
+    const Native *test = native_find(JINJA_TESTS, name);
     if (!test)
         return jinja_fail(render, "there is no test \"%s\"", name);
     return native_call(render, test, value, arguments);

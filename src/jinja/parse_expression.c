@@ -224,7 +224,7 @@ static Syntax *parse_test(Parser *parser, Syntax *subject) {
     bool negated = parser_accept_word(parser, "not");
     Syntax *node = syntax_new(parser, SYNTAX_TEST, subject);
     node->value = parser_name(parser);
-    node->function = native_find(TESTS, node->value.text);
+    node->function = native_find(JINJA_TESTS, node->value.text);
     if (parser_at(parser, '('))
         parse_elements(parser, node, parse_argument, ')');
     else if (at_test_argument(parser))

@@ -50,7 +50,7 @@ static Value is_filter(Call *call) {
 }
 
 static Value is_test(Call *call) {
-    return value_bool(native_find(TESTS, value_text_or(call->self, "")));
+    return value_bool(native_find(JINJA_TESTS, value_text_or(call->self, "")));
 }
 
 enum {
@@ -59,7 +59,7 @@ enum {
         KIND_OF(UNDEFINED) | KIND_OF(STRING) | KIND_OF(LIST) | KIND_OF(TUPLE) | KIND_OF(DICT),
 };
 
-const Native TESTS[] = {
+const Native JINJA_TESTS[] = {
     {"none", "", is_kind, KIND_OF(NONE)},
     {"defined", "", is_kind, ~KIND_OF(UNDEFINED)},
     {"undefined", "", is_kind, KIND_OF(UNDEFINED)},

@@ -151,6 +151,7 @@
         {{ print([table.columns['a b'].values(), table.columns[0].name, table[2]['a b'], table.rows[0].total + 1]) }}
         {% for i, text, total in table if i == 1 %}{{ print(table.rows[i].items()) }}{% endfor %}
         {{ print([load_result('other'), not run_query('from t limit 0'), table.columns.total.values_distinct()]) }}
+        {{ print(run_query('select 3.3::float, 3.3::double, 2::hugeint ** 0 > 0, 10::hugeint')[0].values()) }}
       {% endmacro %}
   steps:
     - run: "run-operation go --args '{n: 3}'"
@@ -159,6 +160,7 @@
         - "[('v0', 'v1', 'v2'), 'i', 'v2', 4]"
         - "(('i', 1), ('a b', 'v1'), ('total', 3))"
         - "[None, True, (3,)]"
+        - (3.299999952316284, 3.3, True, 10)
       rows: {SELECT count(*) FROM t: [[3]]}
 
 - name: a model sees tables that the same run has built, and a hook may drop one

@@ -93,7 +93,7 @@ RULES = {
         {% macro m(u, v=<I>) <_>%}<T>{% endmacro %}{{ m(<A>) }}{{ m(v=<A>) }};
         {% macro m(u) %}{{ varargs, kwargs }}<T>{% endmacro %}{{ m(<A>, *<L>, z=<A>) }};
         {% macro c() %}[{{ caller(<A>) }}]{% endmacro %}{% call(<V>) c() %}<T>{% endcall %};
-        {% set n = namespace(x=<I>) %}{% for u in <L> %}{% set n.x = n.x + u %}{% endfor %}{{ n.x }};
+        {% set n = namespace(x=<I>) %}{% for u in <L> %}{% set n.x = n.x + u %}{% endfor %}{{n.x}};
         {% set l = <L> %}{% do l.append(<I>), l.insert(<I>, 9), l.extend(<L>) %}{{ l.pop(), l }};
         {% set d = <D> %}{% do d.update(<D>), d.setdefault(<S>, 1) %}{{ d.pop(<S>, 0), d }}
     """,

@@ -44,9 +44,9 @@ bool fields_to_micros(Fields fields, int64_t *micros) {
 }
 
 Value moment_new(Arena *arena, Moment moment) {
-    if (moment.object.class == &DATE)
-        moment = (Moment){{&DATE}, .micros = day_of(&moment) * MICROS_PER_DAY};
-    if (moment.object.class == &TIME)
+    if (moment.object.class == &DATE_CLASS)
+        moment = (Moment){{&DATE_CLASS}, .micros = day_of(&moment) * MICROS_PER_DAY};
+    if (moment.object.class == &TIME_CLASS)
         moment.micros = time_of_day(&moment);
     return value_object(memcpy(arena_create(arena, Moment), &moment, sizeof moment));
 }
@@ -71,23 +71,23 @@ Value moment_from_fields(Render *render, const Class *class, Fields fields, cons
 Value moment_in_zone(Render *render, int64_t utc_micros, const Zone *zone) {
     int offset = zone_offset(zone, utc_micros, false);
     return checked_moment(
-        render, (Moment){{&DATETIME}, utc_micros + offset * MICROS_PER_SECOND, zone, offset});
+        render, (Moment){{&DATETIME_CLASS}, utc_micros + offset * MICROS_PER_SECOND, zone, offset});
 }
 
 Value datetime_utc(Arena *arena, int64_t micros) {
-    return moment_new(arena, (Moment){{&DATETIME}, micros, &UTC, 0});
+    return moment_new(arena, (Moment){{&DATETIME_CLASS}, micros, &UTC_ZONE, 0});
 }
 
 static Value timedelta_new(Render *render, long double micros) {
     if (!(fabsl(micros) < LONGEST_TIMEDELTA))
         return refuse_range(render);
-    return moment_new(render->arena, (Moment){{&TIMEDELTA}, .micros = llrintl(micros)});
+    return moment_new(render->arena, (Moment){{&TIMEDELTA_CLASS}, .micros = llrintl(micros)});
 }
 
 static Value moment_attribute(Render *render G_GNUC_UNUSED, const void *self, const char *name) {
     const Moment *moment = self;
-    int first = moment->object.class == &TIME ? HOUR : YEAR;
-    int last = moment->object.class == &DATE ? DAY : MICROSECOND;
+    int first = moment->object.class == &TIME_CLASS ? HOUR : YEAR;
+    int last = moment->object.class == &DATE_CLASS ? DAY : MICROSECOND;
     for (int i = first; i <= last; i++)
         if (strcmp(name, FIELD_NAMES[i]) == 0)
             return value_int(moment_fields(moment).of[i]);
@@ -101,15 +101,15 @@ static int moment_compare(const void *self, const void *other) {
 }
 
 static Value shift(Render *render, Moment moment, const Moment *delta, int sign) {
-    bool whole_days = moment.object.class == &DATE;
+    bool whole_days = moment.object.class == &DATE_CLASS;
     moment.micros += sign * (whole_days ? day_of(delta) * MICROS_PER_DAY : delta->micros);
     return checked_moment(render, moment);
 }
 
 static Value moment_operate(Render *render, Operator op, Value left, Value right) {
-    if (op == OP_ADD && value_as(left, &TIMEDELTA))
+    if (op == OP_ADD && value_as(left, &TIMEDELTA_CLASS))
         return shift(render, *moment_of(right), moment_of(left), 1);
-    if ((op == OP_ADD || op == OP_SUBTRACT) && value_as(right, &TIMEDELTA))
+    if ((op == OP_ADD || op == OP_SUBTRACT) && value_as(right, &TIMEDELTA_CLASS))
         return shift(render, *moment_of(left), moment_of(right), op == OP_ADD ? 1 : -1);
     if (op != OP_SUBTRACT || left.kind != VALUE_OBJECT || !value_as(right, left.object->class))
         return ABSENT;
@@ -121,7 +121,8 @@ static Value moment_operate(Render *render, Operator op, Value left, Value right
 static Value timedelta_operate(Render *render, Operator op, Value left, Value right) {
     if (op == OP_MULTIPLY && value_is_number(left))
         return timedelta_operate(render, op, right, left);
-    const Moment *delta = value_as(left, &TIMEDELTA), *other = value_as(right, &TIMEDELTA);
+    const Moment *delta = value_as(left, &TIMEDELTA_CLASS),
+                 *other = value_as(right, &TIMEDELTA_CLASS);
     if (!delta || op == OP_POWER || !(other ? op != OP_MULTIPLY : value_is_number(right)))
         return ABSENT;
     if (!other && (op == OP_ADD || op == OP_SUBTRACT))
@@ -169,7 +170,7 @@ static Value ordinal(Call *call) {
 }
 
 static Value part(Call *call) {
-    const Class *class = call->native->variant == YEAR ? &DATE : &TIME;
+    const Class *class = call->native->variant == YEAR ? &DATE_CLASS : &TIME_CLASS;
     return moment_new(call->arena, (Moment){{class}, .micros = moment_of(call->self)->micros});
 }
 
@@ -229,20 +230,20 @@ static const Native TIME_METHODS[] = {
     {0},
 };
 
-const Class DATE = {"date",
-                    DATE_METHODS,
-                    .attribute = moment_attribute,
-                    .print = moment_print,
-                    .compare = moment_compare,
-                    .operate = moment_operate};
-const Class DATETIME = {"datetime",
-                        DATETIME_METHODS,
-                        .attribute = moment_attribute,
-                        .print = moment_print,
-                        .compare = moment_compare,
-                        .operate = moment_operate};
-const Class TIME = {"time", TIME_METHODS, .attribute = moment_attribute, .print = moment_print,
-                    .compare = moment_compare};
+const Class DATE_CLASS = {"date",
+                          DATE_METHODS,
+                          .attribute = moment_attribute,
+                          .print = moment_print,
+                          .compare = moment_compare,
+                          .operate = moment_operate};
+const Class DATETIME_CLASS = {"datetime",
+                              DATETIME_METHODS,
+                              .attribute = moment_attribute,
+                              .print = moment_print,
+                              .compare = moment_compare,
+                              .operate = moment_operate};
+const Class TIME_CLASS = {"time", TIME_METHODS, .attribute = moment_attribute,
+                          .print = moment_print, .compare = moment_compare};
 
 static Value timedelta_attribute(Render *render G_GNUC_UNUSED, const void *self, const char *name) {
     if (strcmp(name, "days") == 0)
@@ -263,13 +264,13 @@ static bool timedelta_truth(const void *self) {
 
 static const Native TIMEDELTA_METHODS[] = {{"total_seconds", "", total_seconds, 0}, {0}};
 
-const Class TIMEDELTA = {"timedelta",
-                         TIMEDELTA_METHODS,
-                         .attribute = timedelta_attribute,
-                         .print = timedelta_print,
-                         .compare = moment_compare,
-                         .operate = timedelta_operate,
-                         .truth = timedelta_truth};
+const Class TIMEDELTA_CLASS = {"timedelta",
+                               TIMEDELTA_METHODS,
+                               .attribute = timedelta_attribute,
+                               .print = timedelta_print,
+                               .compare = moment_compare,
+                               .operate = timedelta_operate,
+                               .truth = timedelta_truth};
 
 static Value new_timedelta(Call *call) {
     static const double MICROS[] = {86400e6, 1e6, 1, 1e3, 60e6, 3600e6, 7 * 86400e6};
@@ -301,8 +302,8 @@ static Value construct(Call *call) {
 /* The datetime at an instant, in the zone `tz`; without one, naive, in UTC if the variant says. */
 static Value at_instant(const Call *call, int64_t micros, Value tz) {
     const Zone *zone;
-    if (!zone_argument(call->render, tz, call->native->variant ? &UTC : zone_local(call->arena),
-                       &zone))
+    if (!zone_argument(call->render, tz,
+                       call->native->variant ? &UTC_ZONE : zone_local(call->arena), &zone))
         return FAILED;
     TRY(aware, moment_in_zone(call->render, micros, zone));
     if (!value_is_nothing(tz))
@@ -333,11 +334,12 @@ static Value from_iso_format(Call *call) {
 }
 
 static Value combine(Call *call) {
-    const Moment *time = value_as(call->args[1], &TIME);
-    if (!time || (!value_as(call->args[0], &DATE) && !value_as(call->args[0], &DATETIME)))
+    const Moment *time = value_as(call->args[1], &TIME_CLASS);
+    if (!time ||
+        (!value_as(call->args[0], &DATE_CLASS) && !value_as(call->args[0], &DATETIME_CLASS)))
         return jinja_fail(call->render, "\"combine\" needs a date and a time");
     Moment both = {.micros = day_of(moment_of(call->args[0])) * MICROS_PER_DAY + time->micros};
-    return moment_from_fields(call->render, &DATETIME, moment_fields(&both), time->zone);
+    return moment_from_fields(call->render, &DATETIME_CLASS, moment_fields(&both), time->zone);
 }
 
 static Value type_call(Render *render, const void *self, Arguments arguments) {
@@ -367,9 +369,11 @@ static const Native TYPE_METHODS[] = {
 static const Class TYPE = {"type", TYPE_METHODS, .attribute = type_attribute, .call = type_call};
 
 static const Type TYPES[] = {
-    {{&TYPE}, &DATE, {"date", "year:i month:i day:i", construct, YEAR}},
-    {{&TYPE}, &DATETIME, {"datetime", "year:i month:i day:i | " CLOCK_PARAMETERS, construct, YEAR}},
-    {{&TYPE}, &TIME, {"time", "| " CLOCK_PARAMETERS, construct, HOUR}},
+    {{&TYPE}, &DATE_CLASS, {"date", "year:i month:i day:i", construct, YEAR}},
+    {{&TYPE},
+     &DATETIME_CLASS,
+     {"datetime", "year:i month:i day:i | " CLOCK_PARAMETERS, construct, YEAR}},
+    {{&TYPE}, &TIME_CLASS, {"time", "| " CLOCK_PARAMETERS, construct, HOUR}},
 };
 
 static Value find_type(Render *render G_GNUC_UNUSED, const void *self G_GNUC_UNUSED,

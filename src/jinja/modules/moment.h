@@ -18,8 +18,8 @@ typedef struct {
     int offset;       /* of the wall clock, in seconds east of UTC */
 } Moment;
 
-extern const Class DATE, DATETIME, TIME, TIMEDELTA, ZONE;
-extern const Zone UTC;
+extern const Class DATE_CLASS, DATETIME_CLASS, TIME_CLASS, TIMEDELTA_CLASS, ZONE_CLASS;
+extern const Zone UTC_ZONE;
 
 /* The parts of a moment, in the order in which datetime() takes them. */
 enum { YEAR, MONTH, DAY, HOUR, MINUTE, SECOND, MICROSECOND, FIELD_COUNT };

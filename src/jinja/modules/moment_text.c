@@ -13,11 +13,11 @@ void zone_print_offset(GString *out, int offset, const char *separator) {
 static void print_iso(GString *out, const Moment *moment, const char *separator, size_t length) {
     const Class *class = moment->object.class;
     Fields fields = moment_fields(moment);
-    if (class != &TIME)
+    if (class != &TIME_CLASS)
         calendar_append_date(out, floor_divide(moment->micros, MICROS_PER_DAY));
-    if (class == &DATE)
+    if (class == &DATE_CLASS)
         return;
-    size_t start = g_string_append(out, class == &TIME ? "" : separator)->len;
+    size_t start = g_string_append(out, class == &TIME_CLASS ? "" : separator)->len;
     g_string_append_printf(out, "%02d:%02d:%02d.%06d", (int)fields.of[HOUR], (int)fields.of[MINUTE],
                            (int)fields.of[SECOND], (int)fields.of[MICROSECOND]);
     g_string_truncate(out, start + (length ? length : fields.of[MICROSECOND] ? 15 : 8));
@@ -33,7 +33,7 @@ void moment_print(GString *out, const void *self, bool repr) {
         return;
     }
     Fields fields = moment_fields(moment);
-    int first = class == &TIME ? HOUR : YEAR, last = class == &DATE ? DAY : MICROSECOND;
+    int first = class == &TIME_CLASS ? HOUR : YEAR, last = class == &DATE_CLASS ? DAY : MICROSECOND;
     while (last > MINUTE && !fields.of[last])
         last--;
     g_string_append_printf(out, "datetime.%s", class->name);
@@ -141,7 +141,7 @@ static const char *read_moment(Arena *arena, const char *text, const char *forma
     }
     Fields fields = {{parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday, parts.tm_hour,
                       parts.tm_min, parts.tm_sec, fraction}};
-    *out = (Moment){{&DATETIME}, .offset = (int)parts.tm_gmtoff};
+    *out = (Moment){{&DATETIME_CLASS}, .offset = (int)parts.tm_gmtoff};
     out->zone = text && strstr(format, "%z") ? zone_fixed(arena, out->offset) : NULL;
     return text && fields_to_micros(fields, &out->micros) ? text : NULL;
 }
@@ -166,6 +166,6 @@ Value datetime_parse(Arena *arena, const char *text) {
     }
     Moment moment;
     const char *rest = read_moment(arena, text, format, &moment);
-    moment.object.class = clock ? &DATETIME : &DATE;
+    moment.object.class = clock ? &DATETIME_CLASS : &DATE_CLASS;
     return rest && !*rest ? moment_new(arena, moment) : ABSENT;
 }

@@ -1,11 +1,11 @@
 /* Time zones, as pytz offers them, on GTimeZone. */
 #include "jinja/modules/moment.h"
 
-const Zone UTC = {{&ZONE}, NULL, 0};
+const Zone UTC_ZONE = {{&ZONE_CLASS}, NULL, 0};
 
 static const Zone *zone_new(Arena *arena, GTimeZone *rules, int offset) {
     Zone *zone = arena_create(arena, Zone);
-    *zone = (Zone){{&ZONE}, rules, offset};
+    *zone = (Zone){{&ZONE_CLASS}, rules, offset};
     if (rules)
         arena_adopt(arena, rules, (GDestroyNotify)g_time_zone_unref);
     return zone;
@@ -31,7 +31,7 @@ int zone_offset(const Zone *zone, int64_t micros, bool on_wall) {
 }
 
 bool zone_argument(Render *render, Value value, const Zone *fallback, const Zone **zone) {
-    *zone = value_is_nothing(value) ? fallback : value_as(value, &ZONE);
+    *zone = value_is_nothing(value) ? fallback : value_as(value, &ZONE_CLASS);
     return *zone || value_is_nothing(value) ||
            !value_failed(value_refuse(render, value, "be a time zone"));
 }
@@ -45,7 +45,7 @@ static void zone_print(GString *out, const void *self, bool repr G_GNUC_UNUSED) 
 
 /* localize() keeps the wall clock; normalize(), which the variant marks, keeps the instant. */
 static Value attach(Call *call) {
-    const Moment *moment = value_as(call->args[0], &DATETIME);
+    const Moment *moment = value_as(call->args[0], &DATETIME_CLASS);
     const Zone *zone = (const Zone *)call->self.object;
     bool aware = call->native->variant;
     if (!moment || (moment->zone != NULL) != aware)
@@ -54,7 +54,7 @@ static Value attach(Call *call) {
     if (aware)
         return moment_in_zone(call->render, moment->micros - moment->offset * MICROS_PER_SECOND,
                               zone);
-    return moment_from_fields(call->render, &DATETIME, moment_fields(moment), zone);
+    return moment_from_fields(call->render, &DATETIME_CLASS, moment_fields(moment), zone);
 }
 
 static const Native ZONE_METHODS[] = {
@@ -67,12 +67,12 @@ static Value zone_attribute(Render *render, const void *self, const char *name) 
     return strcmp(name, "zone") == 0 ? value_str(render, value_object(self)) : ABSENT;
 }
 
-const Class ZONE = {"tzinfo", ZONE_METHODS, .attribute = zone_attribute, .print = zone_print};
+const Class ZONE_CLASS = {"tzinfo", ZONE_METHODS, .attribute = zone_attribute, .print = zone_print};
 
 static Value find_zone(Call *call) {
     const char *name = call->args[0].text;
     if (g_ascii_strcasecmp(name, "UTC") == 0)
-        return value_object(&UTC);
+        return value_object(&UTC_ZONE);
     bool is_path = *name == '/' || strchr(name, '.'); /* GLib would open it */
     GTimeZone *rules = is_path ? NULL : g_time_zone_new_identifier(name);
     if (!rules)
@@ -82,7 +82,7 @@ static Value find_zone(Call *call) {
 
 static Value find_utc(Render *render G_GNUC_UNUSED, const void *self G_GNUC_UNUSED,
                       const char *name) {
-    return g_ascii_strcasecmp(name, "utc") == 0 ? value_object(&UTC) : ABSENT;
+    return g_ascii_strcasecmp(name, "utc") == 0 ? value_object(&UTC_ZONE) : ABSENT;
 }
 
 static const Native FUNCTIONS[] = {{"timezone", "zone:s", find_zone, 0}, {0}};

@@ -36,7 +36,7 @@
       select cast(date_day as date) as d
       from ({{ dbt.date_spine('day', at('2024-02-28'), at('2024-03-02')) }}) as days
     models/totals.sql: |
-      select {{ dbt.length(dbt.listagg("'ab'")) }} as a, {{ dbt.listagg("'x'", "'-'", limit_num=2) }} as b,
+      select {{ dbt.length(dbt.listagg("'ab'")) }} as a, {{ dbt.listagg("lower('X')", "'-'", limit_num=2) }} as b,
           {{ dbt.bool_or('generated_number > 2') }} as c, {{ dbt.any_value(7) }} as d
       from ({{ dbt.generate_series(3) }}) as numbers
   steps:

@@ -182,4 +182,4 @@ static Value adapter_attribute(Render *render, const void *self G_GNUC_UNUSED, c
     return macro_find_adapter_method(renderer_of(render), name);
 }
 
-const Object ADAPTER = {&(const Class){"adapter", METHODS, .attribute = adapter_attribute}};
+const Object DBT_ADAPTER = {&(const Class){"adapter", METHODS, .attribute = adapter_attribute}};

@@ -157,8 +157,11 @@ bool dbt_parse_node(const DbtContext *context, Arena *arena, DbtNode *node, Diag
     g_auto(Renderer) renderer = parsing_renderer(context, arena, node, diags);
     if (node->generic)
         return !value_failed(call_generic_test(&renderer, node->generic));
-    node->template = jinja_parse(arena, node->body, NULL, diags);
-    return node->template && jinja_render(&renderer.render, node->template, NULL);
+    bool will_compile = !context->dbt->project->options.offline;
+    const Template *template =
+        jinja_parse(will_compile ? arena : renderer.render.arena, node->body, NULL, diags);
+    node->template = will_compile ? template : NULL;
+    return template && jinja_render(&renderer.render, template, NULL);
 }
 
 bool dbt_parse_hook(const DbtContext *context, Arena *arena, DbtNode *node, const char *sql,
@@ -205,7 +208,7 @@ MappedText *dbt_compile(Compilation *compilation) {
     if (node->generic)
         return mapped_result(&renderer.render, call_generic_test(&renderer, node->generic));
     const Template *template = node->template;
-    if (!template) /* its first pass failed, and parsing again says why */
+    if (!template) /* it was not kept, or it is broken and parsing again says why */
         template = jinja_parse(renderer.render.arena, node->body, NULL, compilation->diags);
     g_autoptr(MappedText) sql = mapped_text_new();
     return template && jinja_render(&renderer.render, template, sql) ? g_steal_pointer(&sql) : NULL;

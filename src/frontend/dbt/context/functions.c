@@ -207,4 +207,4 @@ static const Native EXCEPTION_METHODS[] = {
     {0},
 };
 
-const Object EXCEPTIONS = {&(const Class){"exceptions", .methods = EXCEPTION_METHODS}};
+const Object DBT_EXCEPTIONS = {&(const Class){"exceptions", .methods = EXCEPTION_METHODS}};

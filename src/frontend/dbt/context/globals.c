@@ -305,9 +305,9 @@ static const struct {
     const Object *object;
     Value (*get)(Renderer *renderer);
 } MEMBERS[] = {
-    {"config", STAGE_PARSE, .object = &CONFIG},
-    {"adapter", STAGE_PARSE, .object = &ADAPTER},
-    {"exceptions", STAGE_PARSE, .object = &EXCEPTIONS},
+    {"config", STAGE_PARSE, .object = &DBT_CONFIG},
+    {"adapter", STAGE_PARSE, .object = &DBT_ADAPTER},
+    {"exceptions", STAGE_PARSE, .object = &DBT_EXCEPTIONS},
     {"column", STAGE_PARSE, .object = &COLUMN_TYPE},
     {"context", STAGE_YAML, .object = &CONTEXT},
     {"builtins", STAGE_YAML, .object = &BUILTINS},

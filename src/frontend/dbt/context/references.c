@@ -144,4 +144,4 @@ static const Native CONFIG_METHODS[] = {
     {0},
 };
 
-const Object CONFIG = {&(const Class){"config", CONFIG_METHODS, .call = config_call}};
+const Object DBT_CONFIG = {&(const Class){"config", CONFIG_METHODS, .call = config_call}};

@@ -71,10 +71,10 @@ Value macro_dispatch(Renderer *renderer, const char *name, const char *namespace
 
 /* functions.c, references.c */
 extern const Native BASE_FUNCTIONS[], NODE_FUNCTIONS[], CONVERSION_FILTERS[];
-extern const Object EXCEPTIONS, CONFIG;
+extern const Object DBT_EXCEPTIONS, DBT_CONFIG;
 
 /* relation.c, column.c, table.c, adapter.c */
-extern const Object RELATION_TYPE, COLUMN_TYPE, ADAPTER;
+extern const Object RELATION_TYPE, COLUMN_TYPE, DBT_ADAPTER;
 /* The node's relation as it is named. */
 Value relation_of_node(Renderer *renderer, const DbtNode *node);
 /* The same as the compilation wants it written. `is_input` is false for `this`. */

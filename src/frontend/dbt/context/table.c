@@ -169,11 +169,12 @@ typedef enum {
     CELL_INTEGER,
     CELL_DECIMAL,
     CELL_FLOAT,
+    CELL_SINGLE, /* DuckDB hands dbt its 32-bit floats widened, so 3.3 is 3.299999952316284 */
     CELL_DATE,
     CELL_DATETIME
 } CellKind;
 
-static CellKind cell_kind(const Column *column) {
+static CellKind cell_kind(const Dialect *dialect, const Column *column) {
     static const CellKind KINDS[TYPE_OTHER + 1] = {
         [TYPE_BOOLEAN] = CELL_BOOLEAN,    [TYPE_SMALLINT] = CELL_INTEGER,
         [TYPE_INTEGER] = CELL_INTEGER,    [TYPE_BIGINT] = CELL_INTEGER,
@@ -184,6 +185,8 @@ static CellKind cell_kind(const Column *column) {
     static const char *const OTHER_INTEGERS[] = {"tinyint",   "hugeint",  "utinyint",
                                                  "usmallint", "uinteger", "ubigint",
                                                  "uhugeint",  "oid",      NULL};
+    if (column->type.kind == TYPE_FLOAT && dialect == &DIALECT_DUCKDB)
+        return CELL_SINGLE;
     if (column->type.kind != TYPE_OTHER)
         return KINDS[column->type.kind];
     g_autofree char *name = g_ascii_strdown(column->engine_type, -1);
@@ -207,6 +210,8 @@ static Value read_cell(Arena *arena, CellKind kind, Value text) {
         return value_or(decimal_parse(arena, text.text), text);
     case CELL_FLOAT:
         return value_float(g_ascii_strtod(text.text, NULL));
+    case CELL_SINGLE:
+        return value_float((float)g_ascii_strtod(text.text, NULL));
     case CELL_DATE:
     case CELL_DATETIME:
         return value_or(datetime_parse(arena, text.text), text);
@@ -225,13 +230,14 @@ typedef struct {
 
 static void read_columns(RowSink *sink, Columns columns) {
     static const char *const TYPE_NAMES[] = {"Text",   "Boolean", "Integer", "Number",
-                                             "Number", "Date",    "DateTime"};
+                                             "Number", "Number",  "Date",    "DateTime"};
     Reader *reader = (Reader *)sink;
     Arena *arena = reader->render->arena;
     reader->kinds = arena_array(arena, CellKind, columns.count);
     for (unsigned i = 0; i < columns.count; i++) {
         Value name = value_text(arena_strdup(arena, columns.items[i].name));
-        reader->kinds[i] = cell_kind(&columns.items[i]);
+        reader->kinds[i] =
+            cell_kind(renderer_dialect(renderer_of(reader->render)), &columns.items[i]);
         value_append(arena, reader->table->names, name);
         value_append(arena, reader->table->types, value_text(TYPE_NAMES[reader->kinds[i]]));
         if (!value_present(dict_find(reader->table->positions, name)))

@@ -142,7 +142,7 @@
 {% dispatched truncate_relation(relation) %}{{ dbt._run('truncate table ' ~ relation.render()) }}{% enddispatched %}
 
 {% dispatched rename_relation(from_relation, to_relation) %}
-    {%- set name = to_relation if adapter.type() == 'spark' else to_relation.include(false, false) %}
+    {%- set name = to_relation.include(database=false, schema=adapter.type() == 'spark') %}
     {{- dbt._run('alter %s %s rename to %s' % (from_relation.type or to_relation.type or 'table', from_relation.render(), name.render())) -}}
 {% enddispatched %}
 

@@ -39,6 +39,10 @@ bool workspace_check_inside(const Workspace *workspace, const char *path, Diagno
  * A negative length means up to the NUL. Threads may write at once. */
 bool workspace_write(const Workspace *workspace, const char *path, const char *text, gssize length,
                      Diagnostics *diags);
+/* The same for a large file, as a list of GString that are masked in place and never joined. No
+ * secret may span two of them. */
+bool workspace_write_parts(const Workspace *workspace, const char *path, GPtrArray *parts,
+                           Diagnostics *diags);
 
 /* For a file that something else will write: checks that it lies inside the root and makes its
  * folders. */

@@ -54,7 +54,7 @@ static int create_beside(const char *path, char **temporary) {
 
 /* Not g_file_set_contents: its fsync costs more than compiling a model, and these files can all be
  * made again. Sets errno on failure. */
-static bool replace_file(const char *path, const GString *text) {
+static bool replace_file(const char *path, const GPtrArray *parts) {
     g_autofree char *temporary = NULL;
     int file = create_beside(path, &temporary);
     if (file < 0 && errno == ENOENT) {
@@ -64,7 +64,9 @@ static bool replace_file(const char *path, const GString *text) {
     }
     if (file < 0)
         return false;
-    bool written = write_all(file, text);
+    bool written = true;
+    LIST_EACH (const GString, part, parts)
+        written = written && write_all(file, part);
     if (close(file) == 0 && written && rename(temporary, path) == 0)
         return true;
     int error = errno;
@@ -81,15 +83,22 @@ static bool already_holds(const Workspace *workspace, const char *path, const GS
     return old && old->length == text->len && memcmp(old->text, text->str, text->len) == 0;
 }
 
-bool workspace_write(const Workspace *workspace, const char *path, const char *text, gssize length,
-                     Diagnostics *diags) {
+bool workspace_write_parts(const Workspace *workspace, const char *path, GPtrArray *parts,
+                           Diagnostics *diags) {
     if (!workspace_check_inside(workspace, path, diags))
         return false;
     g_autofree char *absolute = workspace_path(workspace, path);
-    g_autoptr(GString) masked = g_string_new_len(text, length);
-    secrets_mask(workspace->secrets, masked);
-    return already_holds(workspace, absolute, masked) || replace_file(absolute, masked) ||
+    LIST_EACH (GString, part, parts)
+        secrets_mask(workspace->secrets, part);
+    return (parts->len == 1 && already_holds(workspace, absolute, parts->pdata[0])) ||
+           replace_file(absolute, parts) ||
            diag_fail(diags, NO_SPAN, "cannot write \"%s\": %s", path, g_strerror(errno));
+}
+
+bool workspace_write(const Workspace *workspace, const char *path, const char *text, gssize length,
+                     Diagnostics *diags) {
+    g_autoptr(GString) copy = g_string_new_len(text, length);
+    return workspace_write_parts(workspace, path, &(GPtrArray){(void *[]){copy}, 1}, diags);
 }
 
 bool workspace_make_way(const Workspace *workspace, const char *path, Diagnostics *diags) {

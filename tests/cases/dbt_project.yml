@@ -137,7 +137,7 @@
     - sql: CREATE TABLE people AS SELECT 9 AS id
       run: build
       says: PASS source_not_null_files_prices_n
-      rows: {FROM m: [[5, 9]]}
+    - {run: show -s m --output json, json: [{n: 5, id: 9}]}
 
 - name: snapshots in blocks and in YAML
   kind: dbt
@@ -274,6 +274,14 @@
     - {write: {profiles.yml: null}, run: ls, env: &homeless {HOME: /nonexistent}, stdout: "shop.m\n"}
     - {run: run, env: *homeless, exit: 2, says: cannot find profiles.yml}
 
+- name: a password that is also a name does not spoil the manifest
+  kind: dbt
+  files:
+    profiles.yml: "shop: {outputs: {default: {type: postgres, dbname: dbt, password: dbt, schema: s}}}"
+    models/m.sql: select 1
+  steps:
+    - {run: parse, holds: {target/manifest.json: '"database":"dbt"'}}
+
 - name: a broken profile is not quoted
   kind: dbt
   steps:
@@ -288,7 +296,7 @@
     dbt_project.yml: "{name: shop, profile: shop, target-path: ../out, clean-targets: [..]}"
   steps:
     - {run: parse, exit: 1, says: not inside the project, absent: ../out}
-    - {run: clean, exit: 1, says: not inside the project}
+    - {run: clean, exit: 2, says: not inside the project}
     - {run: parse --target-path ../asked, holds: {../asked/manifest.json: shop}}
 
 - name: show, run-operation and debug

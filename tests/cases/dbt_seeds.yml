@@ -158,6 +158,21 @@
   steps:
     - run: seed
       rows: {FROM log: [[1, start], [2, before country_codes], [3, "4"], [4, 1 in main]]}
+      says: TOTAL=3
+      holds: {target/run_results.json: '"operation.shop.shop-on-run-end-0","status":"success"'}
+
+- name: a failed hook at the start skips the nodes only on request
+  files:
+    dbt_project.yml: "{name: shop, profile: shop, on-run-start: select nope}"
+    seeds/t.csv: "a\n1\n"
+  steps:
+    - {run: seed, exit: 1, says: PASS=1 WARN=0 ERROR=1 SKIP=0}
+    - write:
+        dbt_project.yml: |
+          {name: shop, profile: shop, on-run-start: select nope, flags: {skip_nodes_if_on_run_start_fails: true}}
+      run: seed
+      exit: 1
+      says: PASS=0 WARN=0 ERROR=1 SKIP=1
 
 - name: full_refresh in the config beats the flag
   files:

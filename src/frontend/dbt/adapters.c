@@ -22,12 +22,23 @@ static void show(const Output *out, const char *key, const char *text) {
     data_set(out->arena, out->visible, key, data_text(out->arena, text));
 }
 
+/* A password such as "postgres" that is also a name in the profile. Masking the name would spoil
+ * every artifact, and would tell the reader what the password is. */
+static bool is_public(const Output *out, const char *value) {
+    static const char *const names[] = {"type", "user", "dbname", "database", "schema"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (g_strcmp0(data_get_text(out->output, names[i]), value) == 0)
+            return true;
+    return false;
+}
+
 static void add_setting(const Output *out, GPtrArray **list, const char *key, const char *value) {
     if (!value)
         return;
     Setting *setting = arena_create(out->arena, Setting);
     *setting = (Setting){key, value};
-    secrets_add_variable(out->secrets, key, value);
+    if (!is_public(out, value))
+        secrets_add_variable(out->secrets, key, value);
     arena_append(out->arena, list, setting);
 }
 

@@ -118,19 +118,25 @@ static void write_piece(size_t index, unsigned worker G_GNUC_UNUSED, void *data)
     }
 }
 
-static void append_sections(GString *out, const Writing *writing, size_t piece_count) {
-    for (Section section = 0; section < SECTION_COUNT; section++) {
-        g_string_append_printf(out, ",\"%s\":", SECTION_NAMES[section]);
-        size_t start = out->len;
-        for (size_t i = 0; i < piece_count; i++) {
-            g_autoptr(GString) text = writing->pieces[i].sections[section];
-            g_string_append_len(out, text->str, (gssize)text->len);
-        }
-        if (out->len == start)
-            g_string_append_c(out, ',');
-        out->str[start] = '{';
-        g_string_append_c(out, '}');
+static void free_text(void *text) {
+    g_string_free(text, TRUE);
+}
+
+/* Moves the pieces of one section to the end of `parts`, as a member of the manifest. */
+static void add_section(GPtrArray *parts, const Writing *writing, size_t piece_count,
+                        Section section) {
+    GString *key = g_string_new(NULL);
+    g_string_printf(key, ",\"%s\":", SECTION_NAMES[section]);
+    g_ptr_array_add(parts, key);
+    bool opened = false;
+    for (size_t i = 0; i < piece_count; i++) {
+        GString *text = writing->pieces[i].sections[section];
+        if (text->len && !opened)
+            text->str[0] = '{';
+        opened = opened || text->len;
+        g_ptr_array_add(parts, text);
     }
+    g_ptr_array_add(parts, g_string_new(opened ? "}" : "{}"));
 }
 
 static Yaml *resource(Arena *arena, Yaml *all, const char *type, const DbtPackage *package,
@@ -205,16 +211,19 @@ bool dbt_write_manifest(const DbtProject *dbt, const RunReport *report, Diagnost
     Yaml *metadata = dbt_metadata(dbt, arena, "manifest/v12");
     data_add_text(arena, metadata, "project_name", project->name);
     data_add_text(arena, metadata, "adapter_type", dbt->adapter);
-    g_autoptr(GString) out = g_string_new("{\"metadata\":");
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(free_text);
+    GString *out = g_string_new("{\"metadata\":");
+    g_ptr_array_add(parts, out);
     data_append_json(out, metadata);
-    append_sections(out, &writing, piece_count);
     append_entry(out, "macros", macro_entries(dbt, arena));
     append_entry(out, "docs", doc_entries(dbt, arena));
     append_entry(out, "disabled", disabled_entries(&writing, arena));
     for (size_t i = 0; i < G_N_ELEMENTS(empty); i++)
         append_entry(out, empty[i], data_map(arena));
-    g_string_append(out, "}\n");
-    return workspace_write(project->workspace,
-                           arena_printf(arena, "%s/manifest.json", project->target_folder),
-                           out->str, (gssize)out->len, diags);
+    for (Section section = 0; section < SECTION_COUNT; section++)
+        add_section(parts, &writing, piece_count, section);
+    g_ptr_array_add(parts, g_string_new("}\n"));
+    return workspace_write_parts(project->workspace,
+                                 arena_printf(arena, "%s/manifest.json", project->target_folder),
+                                 parts, diags);
 }

@@ -4,6 +4,8 @@
 
 #include "base/calendar.h"
 
+#include <string.h>
+
 static const Yaml *seconds(Arena *arena, int64_t from, int64_t to) {
     return data_real(arena, (double)(to - from) / MICROS_PER_SECOND);
 }
@@ -63,23 +65,46 @@ const Yaml *dbt_describe_result(const DbtProject *dbt, Arena *arena, const NodeR
     return entry;
 }
 
+static void append_result(const DbtProject *dbt, GString *out, const NodeResult *result) {
+    g_autoptr(Arena) arena = arena_new();
+    if (out->str[out->len - 1] != '[')
+        g_string_append_c(out, ',');
+    data_append_json(out, dbt_describe_result(dbt, arena, result));
+}
+
+/* A hook of the run has a result as a node does. */
+static void append_hook(const DbtProject *dbt, GString *out, const HookResult *hook) {
+    const DbtNode *operation = hook->hook->frontend;
+    Node node = {.kind = NODE_MODEL, .id = operation->id, .frontend = hook->hook->frontend};
+    append_result(dbt, out,
+                  &(NodeResult){.node = &node,
+                                .status = hook->ok ? STATUS_SUCCESS : STATUS_ERROR,
+                                .rows = -1,
+                                .failures = !hook->ok,
+                                .started = hook->started,
+                                .finished = hook->finished});
+}
+
 bool dbt_write_run_results(const DbtProject *dbt, const RunReport *report, Diagnostics *diags) {
     const Project *project = dbt->project;
     g_autoptr(Arena) arena = arena_new();
-    Yaml *file = data_map(arena), *results = data_list(arena), *args = data_map(arena);
-    LIST_EACH (const NodeResult, result, report->results)
-        data_append(arena, results, dbt_describe_result(dbt, arena, result));
+    Yaml *file = data_map(arena), *args = data_map(arena);
     data_add_text(arena, args, "which", project->options.command);
     data_add_text(arena, args, "target", project->target->name);
     data_add(arena, args, "full_refresh", data_bool(arena, project->options.full_refresh));
     data_add(arena, file, "metadata", dbt_metadata(dbt, arena, "run-results/v6"));
-    data_add(arena, file, "results", results);
     data_add(arena, file, "elapsed_time", seconds(arena, report->started, report->finished));
     data_add(arena, file, "args", args);
     g_autoptr(GString) out = g_string_new(NULL);
     data_append_json(out, file);
-    g_string_append_c(out, '\n');
-    return workspace_write(project->workspace,
-                           arena_printf(arena, "%s/run_results.json", project->target_folder),
-                           out->str, (gssize)out->len, diags);
+    /* The results go in one at a time, so that only their text is held. */
+    g_string_append(g_string_truncate(out, out->len - strlen("}")), ",\"results\":[");
+    LIST_EACH (const NodeResult, result, report->results)
+        append_result(dbt, out, result);
+    LIST_EACH (const HookResult, hook, report->hooks)
+        append_hook(dbt, out, hook);
+    g_string_append(out, "]}\n");
+    return workspace_write_parts(project->workspace,
+                                 arena_printf(arena, "%s/run_results.json", project->target_folder),
+                                 &(GPtrArray){(void *[]){out}, 1}, diags);
 }

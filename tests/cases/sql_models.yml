@@ -169,6 +169,14 @@
       exit: 2
       says: ["models/z.sql:2:12", smelt.nope]
 
+- name: a seed's hook may read a model
+  files:
+    seeds/s.csv: "x\n1\n"
+    seeds/s.yml: "post_hook: INSERT INTO smelt.s FROM smelt.m"
+    models/m.sql: SELECT 2 AS x
+  steps:
+    - {run: build, rows: {FROM s: [[1], [2]]}}
+
 - name: the spellings of an incremental model
   files:
     models/a.sql: "---\nmaterialization: table\nincremental: {enabled: true, event_time_column: t, partition_column: d, granularity: day}\n---\nSELECT 1"

@@ -193,9 +193,13 @@
       smelt.test direct AS (FROM smelt.m) PASSING e AS ({n: 4}), k AS ({k: 3}) EXPECT ({x: 12})
       smelt.test two_models AS (SELECT m.x + e.n AS y FROM smelt.m, smelt.other AS e)
       PASSING e AS ({n: 1}) PASSING k AS ({k: 1}) EXPECT ({y: 11})
+    tests/t.sql: |
+      smelt.define doubled(t) AS (SELECT 2 * x AS x FROM t)
+      smelt.test of_a_function AS (FROM smelt.doubled(smelt.m)) PASSING m AS ({x: 4}) EXPECT ({x: 8})
     models/other.sql: SELECT k * 10 AS n FROM smelt.k
   steps:
-    - {run: build, never: warning, says: [ok test through, ok test direct, ok test two_models], rows: {FROM m: [[2]]}}
+    - {run: build, never: warning, says: [ok test through, ok test direct, ok test two_models, ok test of_a_function],
+       rows: {FROM m: [[2]]}}
 
 - name: in a build, a failing test keeps its model from being built
   files:

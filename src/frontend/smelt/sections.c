@@ -49,7 +49,8 @@ static SqlToken token_at(Span text, size_t at, bool backslash_escapes) {
 
 /* A line of dashes may also be a ruler above a comment or a query. */
 static bool yaml_follows(Span text, size_t at) {
-    static const char *const sql_openings[] = {"select", "with", "from", "values", "smelt"};
+    static const char *const sql_openings[] = {"select", "with",    "from", "values",
+                                               "pivot",  "unpivot", "smelt"};
     SqlToken token = token_at(text, at, false);
     Span line = line_at(text, token.start);
     if (token.kind == SQL_END || token.kind == SQL_COMMENT || *span_text(line) == '(')

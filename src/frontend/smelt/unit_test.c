@@ -180,6 +180,16 @@ static void report_unread(const Reader *reader, const char *name, Span span) {
     diag_suggest(error, name, names);
 }
 
+/* A body that reads more than its first model may be testing the rest, such as a function. */
+static Node *find_mockable_subject(const Reader *reader, const char *name) {
+    Node *model = reader->test->model;
+    bool may_mock = model && !reader->test->target_cte && list_length(reader->node->references) > 1;
+    return may_mock &&
+                   (g_str_equal(model->id, name) || g_str_equal(address_last_segment(model), name))
+               ? model
+               : NULL;
+}
+
 /* A name that is both a table's and a CTE's means the CTE only when a later CTE is under test. */
 static void add_mock(Reader *reader, const char *name, Fixture rows) {
     const UnitTest *test = reader->test;
@@ -189,6 +199,8 @@ static void add_mock(Reader *reader, const char *name, Fixture rows) {
         (test->target_cte || !mock->node)) {
         mock->node = NULL;
         mock->cte = name;
+    } else if (!mock->node && (mock->node = find_mockable_subject(reader, address_bare(name)))) {
+        reader->test->model = NULL;
     } else if (!mock->node) {
         if (!test->model || test->model->body.source)
             report_unread(reader, name, rows.span);

@@ -15,6 +15,7 @@ struct SeedProofs {
     json_t *known;        /* this target's part of `file` */
     json_t *tables;       /* its proofs; read-only while nodes run */
     FileStamper *stamper; /* or NULL, where each table has a stamp */
+    const char *catalog;  /* the name of the stamped file's database */
     bool may_skip;
     /* By node index. A task touches only its own. */
     enum { UNHASHED, SAME_INPUT, OTHER_INPUT } * inputs;
@@ -49,6 +50,8 @@ SeedProofs *seed_proofs_new(const Run *run) {
     proofs->known = object_at(object_at(proofs->file, "targets"), project->target->name);
     proofs->tables = object_at(proofs->known, "tables");
     proofs->stamper = file_stamper_new(project->target);
+    if (proofs->stamper)
+        proofs->catalog = target_duckdb_catalog(run->arena, project->target->location);
     proofs->may_skip = !proofs->stamper || !hooks_may_precede(run);
     proofs->inputs = g_malloc0_n(project->nodes->len, sizeof *proofs->inputs);
     proofs->fresh = g_new0(json_t *, project->nodes->len);
@@ -109,7 +112,7 @@ static Hash input_hash(const Node *node, Hash seed_hash) {
 /* The stamp of a file says nothing of the databases that are attached to it. */
 static bool is_provable(const SeedProofs *proofs, const Node *node) {
     const Target *target = proofs->run->project->target;
-    bool attached = node->relation.catalog && g_strcmp0(node->relation.catalog, target->catalog);
+    bool attached = node->relation.catalog && g_strcmp0(node->relation.catalog, proofs->catalog);
     return node->kind == NODE_SEED && node->target == target && !has_hooks(node) &&
            !node->sql_header && !(proofs->stamper && attached);
 }

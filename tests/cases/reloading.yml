@@ -167,3 +167,17 @@
     seeds/a.yml: "columns: [{name: id, tests: [unique]}]"
   steps:
     - {run: build, exit: 1, rows: {"FROM duckdb_tables() WHERE table_name = 'a'": []}}
+
+- name: a seed in an attached database has no proof
+  kind: dbt
+  files:
+    <<: *users
+    profiles.yml: |
+      shop:
+        target: dev
+        outputs:
+          dev: {type: duckdb, path: target/dev.duckdb, database: kept, attach: [{path: kept.duckdb, alias: kept}]}
+  steps:
+    - run: seed
+    - {write: {kept.duckdb: null}, run: seed, never: [unchanged]}
+    - {run: [query, FROM kept.main.users], says: [Ada]}

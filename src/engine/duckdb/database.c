@@ -99,12 +99,6 @@ static const char *catalog_name(const DuckEngine *engine, Arena *arena) {
 }
 
 static bool run_setup(DuckEngine *engine, duckdb_connection connection, Diagnostics *diags) {
-    g_autoptr(Arena) arena = arena_new();
-    if (engine->stands_in &&
-        !duck_run(connection,
-                  arena_printf(arena, "ATTACH ':memory:' AS %s", catalog_name(engine, arena)), NULL,
-                  diags))
-        return false;
     if (engine->access == ACCESS_SANDBOX)
         return true;
     LIST_EACH (const char, statement, engine->base.target->setup) {
@@ -116,6 +110,16 @@ static bool run_setup(DuckEngine *engine, duckdb_connection connection, Diagnost
             return false;
     }
     return true;
+}
+
+/* After the setup, which may have attached the real database of that name. */
+static bool attach_stand_in(DuckEngine *engine, duckdb_connection connection, Diagnostics *diags) {
+    g_autoptr(Arena) arena = arena_new();
+    return !engine->stands_in ||
+           duck_run(connection,
+                    arena_printf(arena, "ATTACH IF NOT EXISTS ':memory:' AS %s",
+                                 catalog_name(engine, arena)),
+                    NULL, diags);
 }
 
 /* Whether the database has its headers and nothing else. */
@@ -137,7 +141,7 @@ Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags)
     engine->stands_in = !path && target->catalog && strcmp(target->catalog, "memory") != 0;
     duckdb_connection connection = NULL;
     bool ok = open_database(engine, path, diags) && connect_to(engine, &connection, diags) &&
-              run_setup(engine, connection, diags);
+              run_setup(engine, connection, diags) && attach_stand_in(engine, connection, diags);
     duckdb_disconnect(&connection);
     engine->file = ok && path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     engine->is_new = list_length(target->setup) == 0 && (!path || is_empty_file(path));

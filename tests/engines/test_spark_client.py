@@ -59,14 +59,16 @@ SUCCESS = headers({b"grpc-status": b"0"}, ends=True)
 
 @contextlib.contextmanager
 def answering(reply):
-    """The port of a server that sends `reply` once it has a request, and then no more."""
+    """The port of a server that sends `reply` once it has a request, and hangs up on one that
+    has no status."""
     def serve():
         with listener.accept()[0] as connection, contextlib.suppress(OSError):
             request = b""
             while b"spark.sql" not in request and (more := connection.recv(1 << 16)):
                 request += more
             connection.sendall(reply)
-            connection.shutdown(socket.SHUT_WR)
+            if not reply.endswith(SUCCESS):
+                connection.shutdown(socket.SHUT_WR)
             while connection.recv(1 << 16):
                 pass
 

@@ -230,13 +230,6 @@ static Value set_default(Call *call) {
     return value;
 }
 
-static Value set_item(Call *call) {
-    if (!may_change(call))
-        return FAILED;
-    dict_put(call->arena, call->self, call->args[0], call->args[1]);
-    return NONE;
-}
-
 /* pop(), and a set's remove() and discard(). The variant allows a missing key. */
 static Value pop_key(Call *call) {
     if (!may_change(call))
@@ -271,7 +264,7 @@ const Native DICT_METHODS[] = {
     {"values", "", values, 0},
     {"update", "*", update, 0},
     {"setdefault", "key | default", set_default, 0},
-    {"__setitem__", "key value", set_item, 0},
+
     {"pop", "key | default", pop_key, false},
     {"popitem", "", pop_last, 0},
     {"fromkeys", "iterable | value", from_keys, 0},

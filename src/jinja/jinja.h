@@ -16,29 +16,30 @@ enum {
 typedef struct Syntax Syntax;
 typedef struct Render Render;
 
-/* `{% TAG name(parameters), option=value %} body {% endTAG %}`, where TAG is `macro` or one of the
- * host's. Parameters and options may be left out. */
+/* `{% TAG name(parameters), option=value %} body {% endTAG %}`, as `macro` is. Parameters and
+ * options may be left out. */
 typedef struct Definition {
     const char *tag, *name;
     Span span;     /* from the opening tag to the closing one */
-    Span body;     /* between them, as written */
     Value options; /* a dict; an option whose value is no plain constant is None */
     const Syntax *syntax;
     const struct Definition *next;
 } Definition;
 
 typedef struct Template {
-    Span span;
     const Syntax *body;
-    const Definition *definitions; /* the first of those at the top level, or NULL */
 } Template;
 
 /* Whether `text` has any Jinja in it. */
 bool jinja_has_markup(const char *text, size_t length);
 
-/* Parses the text in `span`, whose source must outlive the template. `tags`, which ends in NULL or
- * is NULL, names further statements that define a block as `macro` does. NULL on error. */
-const Template *jinja_parse(Arena *arena, Span span, const char *const *tags, Diagnostics *diags);
+/* Parses the text in `span`, whose source must outlive the template. NULL on error. */
+const Template *jinja_parse(Arena *arena, Span span, Diagnostics *diags);
+/* Parses only the definitions, and passes over what lies between them, Jinja or not. `tags`, which
+ * ends in NULL, names the statements that make one. Gives the first, or NULL; those before an error
+ * are kept. */
+const Definition *jinja_parse_definitions(Arena *arena, Span span, const char *const *tags,
+                                          Diagnostics *diags);
 
 /* What a program adds to the language. Either may be NULL. */
 typedef struct {

@@ -275,6 +275,15 @@ void lexer_advance(Lexer *lexer) {
         read_outside(lexer);
 }
 
+void lexer_skip_tag(Lexer *lexer) {
+    const char *closer = lexer->closer == TOKEN_CLOSE_TAG ? "%}" : "}}";
+    const char *found = memmem(lexer->at, (size_t)(lexer->end - lexer->at), closer, 2);
+    lexer->at = found && lexer->closer ? found + 2 : lexer->at;
+    lexer->closer = 0;
+    lexer->brackets = 0;
+    lexer_advance(lexer);
+}
+
 bool lexer_sees_assignment(const Lexer *lexer) {
     const char *at = skip_space(lexer, lexer->at);
     return peek(lexer, at) == '=' && peek(lexer, at + 1) != '=';

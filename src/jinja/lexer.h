@@ -37,6 +37,8 @@ typedef struct {
 /* Reads the first token. With `in_tag`, the text is a bare expression. */
 void lexer_start(Lexer *lexer, Arena *arena, Span span, bool in_tag, Diagnostics *diags);
 void lexer_advance(Lexer *lexer);
+/* Goes on after the end of the tag that is open, without reading what is in it. */
+void lexer_skip_tag(Lexer *lexer);
 /* Whether a lone `=` comes after the current token. */
 bool lexer_sees_assignment(const Lexer *lexer);
 /* Reports an error, unless there has been one, and ends the input. */

@@ -8,22 +8,19 @@ typedef struct {
     Span span; /* of its `{%` and its name */
 } Opening;
 
-static Syntax *parse_statements(Parser *parser, Span *stop);
+static Syntax *parse_statements(Parser *parser);
 
 static void close_tag(Parser *parser) {
     parser_expect(parser, parser_accept(parser, TOKEN_CLOSE_TAG), "\"%}\"");
 }
 
-/* body = ":"? "%}" statements "{%". `inside` may be NULL. */
-static Syntax *parse_body(Parser *parser, Span *inside) {
+/* body = ":"? "%}" statements "{%" */
+static Syntax *parse_body(Parser *parser) {
     parser_accept(parser, ':');
-    Span start = parser->lexer.token.span, stop = start;
     close_tag(parser);
     parser_descend(parser);
-    Syntax *body = parse_statements(parser, &stop);
+    Syntax *body = parse_statements(parser);
     parser->depth--;
-    if (inside)
-        *inside = span_of(start.source, start.end, stop.start);
     return body;
 }
 
@@ -44,10 +41,10 @@ static void parse_end(Parser *parser, Opening opening) {
 }
 
 /* A body that `break` and `continue` cannot leave, and its end. */
-static Syntax *parse_closed_body(Parser *parser, Opening opening, Span *inside) {
+static Syntax *parse_closed_body(Parser *parser, Opening opening) {
     bool in_loop = parser->in_loop;
     parser->in_loop = false;
-    Syntax *body = parse_body(parser, inside);
+    Syntax *body = parse_body(parser);
     parser->in_loop = in_loop;
     parse_end(parser, opening);
     return body;
@@ -59,11 +56,11 @@ static Syntax *parse_if(Parser *parser, Opening opening) {
     do {
         Syntax *node = *rest = syntax_new(parser, SYNTAX_IF, NULL);
         node->condition = parse_tuple(parser, parse_expression);
-        node->body = parse_body(parser, NULL);
+        node->body = parse_body(parser);
         rest = &node->items;
     } while (parser_accept_word(parser, "elif"));
     if (parser_accept_word(parser, "else"))
-        *rest = parse_body(parser, NULL);
+        *rest = parse_body(parser);
     parse_end(parser, opening);
     return first;
 }
@@ -98,10 +95,10 @@ static Syntax *parse_for(Parser *parser, Opening opening) {
         node->flags = IS_RECURSIVE;
     bool in_loop = parser->in_loop;
     parser->in_loop = true;
-    node->body = parse_body(parser, NULL);
+    node->body = parse_body(parser);
     parser->in_loop = in_loop;
     if (parser_accept_word(parser, "else"))
-        node->items = parse_body(parser, NULL);
+        node->items = parse_body(parser);
     parse_end(parser, opening);
     return node;
 }
@@ -112,7 +109,7 @@ static Syntax *parse_capture(Parser *parser, Opening opening, bool starts_with_f
     Syntax *node = starts_with_filter ? parse_filter(parser, capture) : capture;
     while (parser_accept(parser, '|'))
         node = parse_filter(parser, node);
-    capture->body = parse_closed_body(parser, opening, NULL);
+    capture->body = parse_closed_body(parser, opening);
     return node;
 }
 
@@ -134,7 +131,7 @@ static Syntax *parse_with(Parser *parser, Opening opening) {
         end = syntax_chain(end, set);
         parser_accept(parser, ',');
     }
-    node->body = parse_body(parser, NULL);
+    node->body = parse_body(parser);
     parse_end(parser, opening);
     return node;
 }
@@ -163,35 +160,20 @@ static Syntax *parse_signature(Parser *parser, Value name) {
     return closure;
 }
 
-static void parse_closure_body(Parser *parser, Syntax *closure, Opening opening, Span *inside) {
+static void parse_closure_body(Parser *parser, Syntax *closure, Opening opening) {
     uint16_t outer = parser->uses;
     parser->uses = 0;
-    closure->body = parse_closed_body(parser, opening, inside);
+    closure->body = parse_closed_body(parser, opening);
     closure->flags |= parser->uses;
     parser->uses |= outer;
 }
 
-/* definition = NAME signature ("," parameter)* body end */
-static Syntax *parse_definition(Parser *parser, Opening opening) {
-    Arena *arena = parser->lexer.arena;
+/* macro = NAME signature body end */
+static Syntax *parse_macro(Parser *parser, Opening opening) {
     Syntax *node = syntax_new(parser, SYNTAX_SET, syntax_new(parser, SYNTAX_NAME, NULL));
     node->left->value = parser_name(parser);
     node->right = parse_signature(parser, node->left->value);
-    Definition *definition = arena_create(arena, Definition);
-    *definition = (Definition){opening.name, node->left->value.text, .options = value_dict(arena),
-                               .syntax = node->right};
-    while (parser_accept(parser, ',')) {
-        const Syntax *option = parse_parameter(parser);
-        bool constant = option->right && option->right->kind == SYNTAX_LITERAL;
-        dict_put(arena, definition->options, option->value, constant ? option->right->value : NONE);
-    }
-    parse_closure_body(parser, node->right, opening, &definition->body);
-    definition->span = opening.span;
-    definition->span.end = parser->lexer.token.span.end;
-    if (parser->depth == 0) {
-        *parser->definitions_end = definition;
-        parser->definitions_end = &definition->next;
-    }
+    parse_closure_body(parser, node->right, opening);
     return node;
 }
 
@@ -211,7 +193,7 @@ static Syntax *parse_call_block(Parser *parser, Opening opening) {
     Syntax *call = parse_expression(parser);
     if (call->kind != SYNTAX_CALL)
         lexer_fail(&parser->lexer, call->span, "\"call\" needs the call of a macro");
-    parse_closure_body(parser, caller->right, opening, NULL);
+    parse_closure_body(parser, caller->right, opening);
     caller->next = call->items;
     call->items = caller;
     return new_statement(parser, SYNTAX_PRINT, call);
@@ -248,7 +230,7 @@ static const struct {
     {"set", parse_set},
     {"for", parse_for},
     {"do", parse_do},
-    {"macro", parse_definition},
+    {"macro", parse_macro},
     {"call", parse_call_block},
     {"filter", parse_filter_block},
     {"with", parse_with},
@@ -270,9 +252,6 @@ static Syntax *parse_statement(Parser *parser, Span open) {
         if (*span_text(parser->lexer.token.span) == *STATEMENTS[i].name &&
             parser_accept_word(parser, STATEMENTS[i].name))
             return STATEMENTS[i].parse(parser, (Opening){STATEMENTS[i].name, span});
-    for (const char *const *tag = parser->tags; tag && *tag; tag++)
-        if (parser_accept_word(parser, *tag))
-            return parse_definition(parser, (Opening){*tag, span});
     return NULL;
 }
 
@@ -295,8 +274,8 @@ static Syntax **parse_text(Parser *parser, Syntax **end) {
 }
 
 /* statements = (TEXT | "{{" tuple "}}" | "{%" statement "%}")*
- * A `{%` that starts no statement ends them, and is left in `stop`. */
-static Syntax *parse_statements(Parser *parser, Span *stop) {
+ * A `{%` that starts no statement ends them. */
+static Syntax *parse_statements(Parser *parser) {
     Syntax *first = NULL, **end = &first;
     while (!parser_at(parser, TOKEN_EOF)) {
         Span open = parser->lexer.token.span;
@@ -310,10 +289,8 @@ static Syntax *parse_statements(Parser *parser, Span *stop) {
             lexer_advance(&parser->lexer);
             parser_expect(parser, parser_at(parser, TOKEN_NAME), "the name of a tag");
             Syntax *statement = parse_statement(parser, open);
-            if (!statement) {
-                *stop = open;
+            if (!statement)
                 break;
-            }
             end = syntax_chain(end, statement);
             close_tag(parser);
         }
@@ -321,16 +298,54 @@ static Syntax *parse_statements(Parser *parser, Span *stop) {
     return first;
 }
 
-const Template *jinja_parse(Arena *arena, Span span, const char *const *tags, Diagnostics *diags) {
+const Template *jinja_parse(Arena *arena, Span span, Diagnostics *diags) {
     Template *template = arena_create(arena, Template);
-    Parser parser = {.tags = tags, .definitions_end = &template->definitions};
-    Span stop;
+    Parser parser = {0};
     lexer_start(&parser.lexer, arena, span, false, diags);
-    template->span = span;
-    template->body = parse_statements(&parser, &stop);
+    template->body = parse_statements(&parser);
     Span word = parser.lexer.token.span;
     if (!parser_at(&parser, TOKEN_EOF))
         lexer_fail(&parser.lexer, word, "unexpected tag \"%.*s\"", (int)span_length(word),
                    span_text(word));
     return parser.lexer.failed ? NULL : template;
+}
+
+/* definition = NAME signature ("," parameter)* body end "%}" */
+static Definition *parse_definition(Parser *parser, Opening opening) {
+    Arena *arena = parser->lexer.arena;
+    Syntax *closure = parse_signature(parser, parser_name(parser));
+    Definition *definition = arena_create(arena, Definition);
+    *definition = (Definition){opening.name, closure->value.text, opening.span, value_dict(arena),
+                               .syntax = closure};
+    while (parser_accept(parser, ',')) {
+        const Syntax *option = parse_parameter(parser);
+        bool constant = option->right && option->right->kind == SYNTAX_LITERAL;
+        dict_put(arena, definition->options, option->value, constant ? option->right->value : NONE);
+    }
+    parse_closure_body(parser, closure, opening);
+    definition->span.end = parser->lexer.token.span.end;
+    parser_expect(parser, parser_at(parser, TOKEN_CLOSE_TAG), "\"%}\"");
+    return parser->lexer.failed ? NULL : definition;
+}
+
+const Definition *jinja_parse_definitions(Arena *arena, Span span, const char *const *tags,
+                                          Diagnostics *diags) {
+    const Definition *first = NULL, **end = &first;
+    Parser parser = {0};
+    for (lexer_start(&parser.lexer, arena, span, false, diags); !parser_at(&parser, TOKEN_EOF);
+         lexer_skip_tag(&parser.lexer)) {
+        Span open = parser.lexer.token.span;
+        if (!parser_accept(&parser, TOKEN_OPEN_TAG))
+            continue;
+        open.end = parser.lexer.token.span.end;
+        const char *const *tag = tags;
+        while (*tag && !parser_accept_word(&parser, *tag))
+            tag++;
+        Definition *definition = *tag ? parse_definition(&parser, (Opening){*tag, open}) : NULL;
+        if (definition) {
+            *end = definition;
+            end = &definition->next;
+        }
+    }
+    return first;
 }

@@ -7,11 +7,9 @@
 
 typedef struct {
     Lexer lexer;
-    const char *const *tags; /* the host's defining statements */
     unsigned depth;
     bool in_loop;
-    uint16_t uses;                      /* the USES_ flags of the macro being read */
-    const Definition **definitions_end; /* where the next one at the top level goes */
+    uint16_t uses; /* the USES_ flags of the macro being read */
 } Parser;
 
 static inline bool parser_at(const Parser *parser, int kind) {

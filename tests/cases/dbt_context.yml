@@ -32,6 +32,19 @@
         FROM theirs: [[tools, root]]
         FROM ours: [[root tools shim root, m3None5 mine length(1), tools None False]]
 
+- name: what lies between the macros of a file is passed over
+  kind: dbt
+  files:
+    macros/m.sql: |
+      -- Use it as {{ one(column, ...) }}, or {% if you like %}
+      {# {% macro one() %}old{% endmacro %} #}{% raw %}{% macro one() %}{% endraw %}
+      {% docs note %}It's one.{% enddocs %}{% %}
+      {%- macro one() -%} 1 {%- endmacro -%}
+      {%- macro two() -%} 2 {%- endmacro %}{% macro three() %}3{% endmacro %}
+    models/a.sql: "select {{ one() }}{{ two() }}{{ three() }}{{ dbt_metadata_envs.N }}"
+  steps:
+    - {run: run, env: {DBT_ENV_CUSTOM_ENV_N: "4"}, rows: {FROM a: [[1234]]}}
+
 - name: a macro may wrap ref, and return leaves it from inside a call block
   kind: dbt
   files:

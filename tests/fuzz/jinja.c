@@ -11,8 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(MappedText) out = mapped_text_new();
     const Source *source = source_new(arena, "fuzz", (const char *)data, size);
     jinja_literal(arena, source->text);
-    const Template *template =
-        jinja_parse(arena, span_whole(source), (const char *[]){"test", NULL}, &diags);
+    jinja_parse_definitions(arena, span_whole(source), (const char *[]){"macro", NULL}, NULL);
+    const Template *template = jinja_parse(arena, span_whole(source), &diags);
     Render render = {&TEST_HOST, arena, &diags, .lenient = size % 2,
                      .steps = JINJA_STEP_LIMIT - STEPS};
     bool rendered = template && jinja_render(&render, template, out);

@@ -7,7 +7,7 @@ static json_t *render_one(const json_t *text) {
     g_autoptr(MappedText) out = mapped_text_new();
     const Source *source =
         source_new(arena, "t", json_string_value(text), json_string_length(text));
-    const Template *template = jinja_parse(arena, span_whole(source), NULL, &diags);
+    const Template *template = jinja_parse(arena, span_whole(source), &diags);
     if (template && jinja_render(&(Render){&TEST_HOST, arena, .diags = &diags}, template, out))
         return json_pack("[s%,n]", out->string->str, out->string->len);
     const Diagnostic *error = diagnostics_first_error(&diags);

@@ -52,13 +52,13 @@ static const Template *parse_text(Render *render, const char *text) {
         origin.source ? memmem(span_text(origin), span_length(origin), text, length) : NULL;
     if (found) {
         size_t start = (size_t)(found - origin.source->text);
-        return jinja_parse(render->arena, span_of(origin.source, start, start + length), NULL,
+        return jinja_parse(render->arena, span_of(origin.source, start, start + length),
                            render->diags);
     }
     Source *source = arena_create(render->arena, Source);
     *source = (Source){NULL, text, length};
     g_auto(Diagnostics) diags = {0};
-    const Template *template = jinja_parse(render->arena, span_whole(source), NULL, &diags);
+    const Template *template = jinja_parse(render->arena, span_whole(source), &diags);
     if (!template)
         jinja_fail(render, "%s", diagnostics_first_error(&diags)->message);
     return template;
@@ -159,7 +159,7 @@ bool dbt_parse_node(const DbtContext *context, Arena *arena, DbtNode *node, Diag
         return !value_failed(call_generic_test(&renderer, node->generic));
     bool will_compile = !context->dbt->project->options.offline;
     const Template *template =
-        jinja_parse(will_compile ? arena : renderer.render.arena, node->body, NULL, diags);
+        jinja_parse(will_compile ? arena : renderer.render.arena, node->body, diags);
     node->template = will_compile ? template : NULL;
     return template && jinja_render(&renderer.render, template, NULL);
 }
@@ -209,7 +209,7 @@ MappedText *dbt_compile(Compilation *compilation) {
         return mapped_result(&renderer.render, call_generic_test(&renderer, node->generic));
     const Template *template = node->template;
     if (!template) /* it was not kept, or it is broken and parsing again says why */
-        template = jinja_parse(renderer.render.arena, node->body, NULL, compilation->diags);
+        template = jinja_parse(renderer.render.arena, node->body, compilation->diags);
     g_autoptr(MappedText) sql = mapped_text_new();
     return template && jinja_render(&renderer.render, template, sql) ? g_steal_pointer(&sql) : NULL;
 }

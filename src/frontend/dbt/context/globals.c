@@ -236,6 +236,18 @@ static Value get_empty_dict(Renderer *renderer) {
     return value_dict(arena_of(renderer));
 }
 
+static Value get_metadata_variables(Renderer *renderer) {
+    static const char PREFIX[] = "DBT_ENV_CUSTOM_ENV_";
+    Value variables = value_dict(arena_of(renderer));
+    char **names = arena_adopt(arena_of(renderer), g_listenv(), (GDestroyNotify)g_strfreev);
+    for (char **name = names; *name; name++)
+        if (g_str_has_prefix(*name, PREFIX) && g_utf8_validate(*name, -1, NULL) &&
+            g_utf8_validate(g_getenv(*name), -1, NULL))
+            dict_set(arena_of(renderer), variables, *name + strlen(PREFIX),
+                     value_text(g_getenv(*name)));
+    return variables;
+}
+
 static Value get_selected(Renderer *renderer) {
     Value ids = value_list(arena_of(renderer));
     const bool *selected = renderer->compilation ? renderer->compilation->selected : NULL;
@@ -328,7 +340,7 @@ static const struct {
     {"thread_id", STAGE_YAML, .get = get_thread_id},
     {"run_started_at", STAGE_YAML, .get = get_run_started_at},
     {"invocation_args_dict", STAGE_PARSE, .get = get_invocation_arguments},
-    {"dbt_metadata_envs", STAGE_PARSE, .get = get_empty_dict},
+    {"dbt_metadata_envs", STAGE_PARSE, .get = get_metadata_variables},
     {"_sql_results", STAGE_PARSE, .get = get_empty_dict},
     {"selected_resources", STAGE_PARSE, .get = get_selected},
     {"results", STAGE_EXECUTE, .get = get_results},

@@ -163,13 +163,13 @@ static Macro *add_macro(DbtContext *context, const DbtPackage *package, const ch
 }
 
 static void load_built_in(DbtContext *context, const char *file, Diagnostics *diags) {
-    static const char *const TAGS[] = {"dispatched", "method", NULL};
+    static const char *const TAGS[] = {"macro", "dispatched", "method", NULL};
     Arena *arena = context->dbt->project->arena;
     Source *source = arena_create(arena, Source);
     *source = *embedded_file(arena_printf(arena, "frontend/dbt/context/macros/%s.sql", file));
-    const Template *template = jinja_parse(arena, span_whole(source), TAGS, diags);
+    const Definition *at = jinja_parse_definitions(arena, span_whole(source), TAGS, diags);
     source->path = NULL; /* an error in one of these belongs to its caller */
-    for (const Definition *at = template ? template->definitions : NULL; at; at = at->next) {
+    for (; at; at = at->next) {
         bool dispatches = strcmp(at->tag, "dispatched") == 0;
         add_macro(context, NULL, at->name, at)->dispatches = dispatches;
         if (dispatches)
@@ -188,10 +188,10 @@ static const char *macro_name(Arena *arena, const Definition *definition) {
 
 static void load_file(DbtContext *context, const DbtPackage *package, const Source *source,
                       Diagnostics *diags) {
-    static const char *const TAGS[] = {"test", "data_test", "materialization", NULL};
+    static const char *const TAGS[] = {"macro", "test", "data_test", "materialization", NULL};
     Arena *arena = context->dbt->project->arena;
-    const Template *template = jinja_parse(arena, span_whole(source), TAGS, diags);
-    for (const Definition *at = template ? template->definitions : NULL; at; at = at->next) {
+    const Definition *at = jinja_parse_definitions(arena, span_whole(source), TAGS, diags);
+    for (; at; at = at->next) {
         const char *name = macro_name(arena, at);
         const Macro *first = find_in(context, package->name, name);
         if (first && first->about.package)

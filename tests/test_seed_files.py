@@ -32,7 +32,8 @@ def write_settings(project, is_dbt, settings):
         config = {"seeds": {"shop": {"t": {"+" + key: value for key, value in settings.items()}}}}
         project.write({"dbt_project.yml": DBT_FILES["dbt_project.yml"] + yaml.dump(config)})
     else:
-        project.write({"seeds/t.yml": json.dumps(settings, indent=1, ensure_ascii=False)})
+        text = settings if isinstance(settings, str) else json.dumps(settings, indent=1)
+        project.write({"seeds/t.yml": text})
 
 
 def check_table(project, step):

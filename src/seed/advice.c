@@ -1,9 +1,10 @@
 /* Says why an inferred column is text, and warns where the user probably meant something else. */
 #include "seed/reader.h"
 
+/* Timestamps that are text on purpose, and so get no warning. */
 enum {
-    KINDS_WITH_T = KIND_SET(KIND_ISO_TIMESTAMP) | KIND_SET(KIND_ISO_ZONED),
-    KINDS_KEPT_AS_TEXT = KINDS_WITH_T | KIND_SET(KIND_ZONED_TIMESTAMP),
+    KINDS_KEPT_AS_TEXT =
+        KIND_SET(KIND_ISO_TIMESTAMP) | KIND_SET(KIND_ISO_ZONED) | KIND_SET(KIND_ZONED_TIMESTAMP)
 };
 
 static const char *how_to_keep(const Seed *seed) {
@@ -11,13 +12,11 @@ static const char *how_to_keep(const Seed *seed) {
                                             : "pin the column as TEXT";
 }
 
-/* Gives the column its reason, and a diagnostic that says the same. */
-static Diagnostic *report(Seed *seed, Field *field, Severity severity, Sighting cell,
-                          const char *because, Diagnostics *diags) {
+/* Gives the column its reason, and a warning that says the same. */
+static Diagnostic *warn(Seed *seed, Field *field, Sighting cell, const char *because,
+                        Diagnostics *diags) {
     field->reason = arena_printf(seed->arena, "\"%s\" %s", cell.text, because);
-    if (!diags)
-        return NULL;
-    return diag_at(diags, severity, seed_sighting_location(seed, field, cell),
+    return diag_at(diags, SEVERITY_WARNING, seed_sighting_location(seed, field, cell),
                    "column \"%s\" is text because %s", field->column.name, field->reason);
 }
 
@@ -25,7 +24,7 @@ static Diagnostic *report(Seed *seed, Field *field, Severity severity, Sighting 
 static void explain_code(Seed *seed, Field *field, Sighting cell, const char *because,
                          Diagnostics *diags) {
     field->reason = arena_printf(seed->arena, "%s %s", cell.text, because);
-    if (seed_follows_dbt(seed->settings) && !field->tally.kinds[KIND_TEXT])
+    if (seed_follows_dbt(seed->settings))
         diag_at(diags, SEVERITY_NOTE, seed_sighting_location(seed, field, cell),
                 "column \"%s\" stays text because %s; for a number, set `column_types`",
                 field->column.name, field->reason);
@@ -52,16 +51,13 @@ static void explain_numbers(Seed *seed, Field *field, Diagnostics *diags) {
 static void explain_moments(Seed *seed, Field *field) {
     bool dbt = seed_follows_dbt(seed->settings);
     unsigned odd = dbt ? KIND_SET(KIND_ZONED_TIMESTAMP) | TRAIT_SUBSECOND : KINDS_KEPT_AS_TEXT;
-    if (!(field->tally.traits & odd)) {
-        field->reason = "it mixes different forms of dates and timestamps";
-        return;
-    }
     Sighting cell = seed_find_marked(seed, field, odd);
-    report(seed, field, SEVERITY_NOTE, cell,
-           dbt                                  ? "is not a form of timestamp that dbt infers"
-           : field->tally.traits & KINDS_WITH_T ? "has a T between its date and time"
-                                                : "has a time zone",
-           NULL);
+    const char *because = cell.text[strcspn(cell.text, " T")] == 'T'
+                              ? "has a T between its date and time"
+                              : "has a time zone";
+    field->reason = cell.found ? arena_printf(seed->arena, "%s %s", cell.text,
+                                              dbt ? "is not a form that dbt infers" : because)
+                               : "it mixes different forms of dates and timestamps";
 }
 
 /* A type that all but a few cells fit. */
@@ -97,7 +93,7 @@ static bool warn_of_few(Seed *seed, Field *field, Diagnostics *diags) {
                          : g_strdup_printf("is not %s (nor %s %" G_GINT64_FORMAT " more)",
                                            miss->noun, misfits == 2 ? "is" : "are", misfits - 1);
         int64_t row = seed_extent(seed, cell.extent)->first_row + (int64_t)cell.row;
-        diag_hint(report(seed, field, SEVERITY_WARNING, cell, because, diags),
+        diag_hint(warn(seed, field, cell, because, diags),
                   "%scorrect the cell, list it in `null_values` if it stands for no value, or %s",
                   row == 0 ? "if this row holds units, remove it; if it is the header, set "
                              "`skip_rows`; otherwise "
@@ -110,8 +106,8 @@ static bool warn_of_few(Seed *seed, Field *field, Diagnostics *diags) {
 }
 
 static void warn_of_dates(Seed *seed, Field *field, const Look *look, Diagnostics *diags) {
-    Diagnostic *warning = report(seed, field, SEVERITY_WARNING, look->example,
-                                 "is a date in another spelling than YYYY-MM-DD", diags);
+    Diagnostic *warning =
+        warn(seed, field, look->example, "is a date in another spelling than YYYY-MM-DD", diags);
     const char *first = spellings_format(look->ruled_out, 0, seed->arena);
     const char *second = spellings_format(look->ruled_out, 1, seed->arena);
     const char *key = moment_format_type(first) == TYPE_DATE ? "date_format" : "timestamp_format";
@@ -137,9 +133,15 @@ static void warn_of_numbers(Seed *seed, Field *field, const Look *look, Diagnost
             g_string_append_printf(settings, "`thousands_separator: \"%s\"`", style.thousands);
         last_point = style.point;
     }
-    diag_hint(report(seed, field, SEVERITY_WARNING, look->example,
-                     "is a number in another spelling", diags),
+    diag_hint(warn(seed, field, look->example, "is a number in another spelling", diags),
               "set %s, or %s", settings->str, how_to_keep(seed));
+}
+
+static void warn_of_amounts(Seed *seed, Field *field, const Look *look, Diagnostics *diags) {
+    diag_hint(warn(seed, field, look->example, "is a number with a unit or symbol", diags),
+              "write plain numbers such as -12.5, with the unit in the column's name; or %s and "
+              "convert it in a model",
+              how_to_keep(seed));
 }
 
 /* Python reads 12_34 as a number. */
@@ -159,22 +161,17 @@ void seed_advise(Seed *seed, Field *field, Diagnostics *diags) {
         return;
     }
     Look look = seed_look(seed, field);
-    if (look.like == LOOKS_LIKE_DATES && tally->formatted[0] + tally->formatted[1] &&
-        warn_of_few(seed, field, diags))
+    /* Where the user's format reads most dates, the rest are slips and not another spelling. */
+    bool formatted = tally->formatted[0] || tally->formatted[1];
+    if ((look.like == LOOKS_LIKE_TEXT || formatted) && warn_of_few(seed, field, diags))
         return;
     if (look.like == LOOKS_LIKE_DATES)
         warn_of_dates(seed, field, &look, diags);
     else if (look.like == LOOKS_LIKE_NUMBERS)
         warn_of_numbers(seed, field, &look, diags);
     else if (look.like == LOOKS_LIKE_AMOUNTS)
-        diag_hint(report(seed, field, SEVERITY_WARNING, look.example,
-                         "is a number with a unit or symbol", diags),
-                  "write bare numbers, with the unit in the column's name; or %s and convert it in "
-                  "a model",
-                  how_to_keep(seed));
-    else if (warn_of_few(seed, field, diags))
-        return;
-    else if (tally->kinds[KIND_CODE] || tally_is_all(tally, KINDS_NUMERIC))
+        warn_of_amounts(seed, field, &look, diags);
+    else if (tally_is_all(tally, KINDS_NUMERIC))
         explain_numbers(seed, field, diags);
     else if (tally_is_all(tally, KINDS_TEMPORAL))
         explain_moments(seed, field);

@@ -79,7 +79,7 @@ static size_t apply_dbt_rules(const Chunk *chunk, size_t count, CellUse use, Cel
 static size_t apply_null_value(const Chunk *chunk, size_t count, const char *value, Cell *cells) {
     size_t length = strlen(value), nulls = 0;
     for (Cell *cell = cells; cell < cells + count; cell++)
-        if (cell->length == length && length && chunk->text[cell->start] == *value &&
+        if (cell->length == length && chunk->text[cell->start] == *value &&
             memcmp(chunk->text + cell->start, value, length) == 0) {
             *cell = (Cell){0};
             nulls++;

@@ -96,9 +96,10 @@ bool division_choose(Top *top, Division *best) {
             continue;
         if (!division_make(top, *mark, &other))
             return false;
-        if (merit(&other) > merit(best) || (!best->cells && other.cells))
+        bool tied = merit(&other) == merit(best);
+        if (merit(&other) > merit(best) || (tied && !best->rows && other.cells > best->cells))
             *best = other;
-        else if (merit(&other) == merit(best))
+        else if (tied)
             rival = other;
     }
     if (top->layout.syntax.delimiter != best->delimiter &&

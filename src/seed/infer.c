@@ -4,19 +4,19 @@
 enum { INFERRED_SCALE = 4, INFERRED_PRECISION = 18 };
 
 unsigned seed_date_kinds(const Seed *seed) {
-    return KIND_SET(KIND_DATE) | (seed_follows_dbt(seed->settings) ? KIND_SET(KIND_LOOSE_DATE) : 0);
+    return seed_follows_dbt(seed->settings) ? KINDS_DATES : KIND_SET(KIND_DATE);
 }
 
 /* dbt takes a column with spaces or a column with Ts, and no mixture. */
 unsigned seed_timestamp_kinds(const Seed *seed, const Tally *tally) {
     if (!seed_follows_dbt(seed->settings))
         return KIND_SET(KIND_TIMESTAMP);
-    unsigned spaced = KIND_SET(KIND_TIMESTAMP) | KIND_SET(KIND_LOOSE_TIMESTAMP);
+
     unsigned iso = KIND_SET(KIND_ISO_ZONED) |
                    (tally->traits & TRAIT_OFFSET ? 0 : KIND_SET(KIND_ISO_TIMESTAMP));
-    if (tally_count(tally, iso) > tally_count(tally, spaced))
+    if (tally_count(tally, iso) > tally_count(tally, KINDS_SPACED))
         return iso;
-    return tally->traits & (TRAIT_SUBSECOND | TRAIT_NO_SECONDS) ? 0 : spaced;
+    return tally->traits & (TRAIT_SUBSECOND | TRAIT_NO_SECONDS) ? 0 : KINDS_SPACED;
 }
 
 ColumnType seed_decimal_type(const Tally *tally) {

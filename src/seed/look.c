@@ -2,7 +2,12 @@
  * advice, so a sample is enough. */
 #include "seed/reader.h"
 
-enum { SAMPLE_CELLS = 200, MOST_MISSES = SAMPLE_CELLS / 20, LONGEST_VALUE = 48 };
+enum {
+    SAMPLE_CELLS = 200,
+    MOST_MISSES = SAMPLE_CELLS / 20,
+    LONGEST_VALUE = 48,
+    MINUS_SIGN = 0x2212
+};
 
 /* The kinds of cell that another spelling might explain. */
 enum {
@@ -12,10 +17,12 @@ enum {
 const NumeralStyle SEED_NUMERAL_STYLES[] = {{',', NULL}, {'.', ","}, {',', "."}, {'.', " "},
                                             {',', " "},  {'.', "'"}, {'.', "’"}, {0, NULL}};
 
-static const char *const UNITS[] = {
-    "%",  "kg", "g",  "mg",  "t",   "lb",  "lbs", "oz",  "km",  "m",   "cm",  "mm",  "mi", "ft",
-    "in", "l",  "ml", "h",   "min", "ms",  "kb",  "mb",  "gb",  "tb",  "kwh", "pcs", "°c", "°f",
-    "m²", "kr", "zł", "usd", "eur", "gbp", "chf", "jpy", "cad", "aud", "r$",  "us$"};
+/* In lower case. A currency may stand on either side of a number, and a unit only after it. */
+static const char *const CURRENCIES[] = {"usd", "eur", "gbp", "chf", "jpy",
+                                         "cad", "aud", "kr",  "zł",  NULL};
+static const char *const UNITS[] = {"%",  "kg", "g",  "mg", "t",   "lb",  "lbs", "oz", "km",  "m",
+                                    "cm", "mm", "mi", "ft", "in",  "l",   "ml",  "h",  "min", "ms",
+                                    "kb", "mb", "gb", "tb", "kwh", "pcs", "°c",  "°f", "m²",  NULL};
 
 bool seed_are_few(int64_t misfits, int64_t total) {
     return misfits * 2 < total && (misfits <= 3 || misfits * 20 <= total);
@@ -31,31 +38,31 @@ static unsigned fitting_styles(const char *text, size_t length) {
 }
 
 /* Whether what stands beside a number is a currency, a unit, or an accountant's minus sign. */
-static bool is_affix(const char *start, const char *end) {
+static bool is_affix(const char *start, const char *end, bool after) {
     char word[LONGEST_VALUE + 1];
     size_t length = 0;
     for (const char *at = start; at < end; at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
         if (!g_unichar_isspace(c) && g_unichar_type(c) != G_UNICODE_CURRENCY_SYMBOL && c != '(' &&
-            c != ')' && c != '-' && c != 0x2212)
+            c != ')' && c != '-' && c != MINUS_SIGN)
             length += g_unichar_to_utf8(c, word + length);
     }
     word[length] = '\0';
-    for (size_t i = 0; length && i < G_N_ELEMENTS(UNITS); i++)
-        if (g_ascii_strcasecmp(word, UNITS[i]) == 0)
-            return word[1] || !g_ascii_isupper(*word); /* 12G is a seat, and T1 a terminal */
-    return !length;
+    if (length == 1 && g_ascii_isupper(*word))
+        return false; /* 12G is a seat */
+    for (size_t i = 0; i < length; i++)
+        word[i] = g_ascii_tolower(word[i]);
+    return !length || g_strv_contains(CURRENCIES, word) || (after && g_strv_contains(UNITS, word));
 }
 
+/* The text must hold a digit. */
 static bool is_amount(const char *text, size_t length) {
     const char *start = text, *end = text + length;
     while (!g_ascii_isdigit(*start))
         start++;
     while (!g_ascii_isdigit(end[-1]))
         end--;
-    bool has_prefix_word =
-        start > text && (g_ascii_islower(*text) || start[-1] == '-') && g_ascii_isalpha(*text);
-    return !has_prefix_word && is_affix(text, start) && is_affix(end, text + length) &&
+    return is_affix(text, start, false) && is_affix(end, text + length, true) &&
            fitting_styles(start, end - start);
 }
 
@@ -66,65 +73,69 @@ static bool may_be_value(const char *text, size_t length) {
     return false;
 }
 
+/* The cells that fit one look. */
 typedef struct {
-    int64_t cells, dates, numbers, amounts; /* numbers count as amounts too */
-    Look date, number, amount;              /* each with its first example */
+    Look look; /* its example is the first of them that is of ODD_KINDS */
+    int64_t count;
+} Vote;
+
+typedef struct {
+    int64_t cells;
+    Vote dates, numbers, amounts; /* numbers count as amounts too */
 } Sample;
 
-static void sample_date(Sample *sample, const char *text, size_t length, CellKind kind) {
-    Spellings alone = {0}, together = sample->date.ruled_out;
-    unsigned traits = 0;
-    spellings_narrow(&together, text, length, &traits);
+/* The spellings that fit all the dates are kept, or failing that those of the earlier ones. */
+static bool is_spelled_date(Spellings *ruled_out, const char *text, size_t length) {
+    Spellings alone = {0};
+    spellings_narrow(&alone, text, length, &(unsigned){0});
+    Spellings together = {ruled_out->dates | alone.dates, ruled_out->times | alone.times};
     if (spellings_remain(together))
-        sample->date.ruled_out = together;
-    else
-        spellings_narrow(&alone, text, length, &traits);
-    sample->dates += spellings_remain(together) || spellings_remain(alone) || kind != KIND_TEXT;
+        *ruled_out = together;
+    return spellings_remain(alone);
 }
 
 static void sample_cell(Seed *seed, const Field *field, Sample *sample, size_t row, Cell cell) {
     const char *text = seed->cursor.chunk.text + cell.start;
-    Sample before = *sample;
     sample->cells++;
     if (!may_be_value(text, cell.length))
         return;
-    CellKind kind = tally_kind(text, cell.length, field->plan.style);
+    unsigned kind = KIND_SET(tally_kind(text, cell.length, field->plan.style));
     unsigned styles = fitting_styles(text, cell.length);
-    if (styles & sample->number.styles)
-        sample->number.styles &= styles;
-    sample->numbers += styles != 0;
-    sample->amounts += styles || is_amount(text, cell.length);
-    if (KIND_SET(kind) & ODD_KINDS && (kind != KIND_TEXT || !styles))
-        sample_date(sample, text, cell.length, kind);
-    else
-        sample->dates += (KIND_SET(kind) & KINDS_TEMPORAL) != 0;
-
-    Look *like = sample->dates > before.dates       ? &sample->date
-                 : sample->numbers > before.numbers ? &sample->number
-                 : sample->amounts > before.amounts ? &sample->amount
-                                                    : NULL;
-    if (like && !like->example.found && KIND_SET(kind) & ODD_KINDS)
-        like->example = seed_sight(seed, row, cell);
+    Vote *vote = &sample->amounts;
+    if (styles) {
+        vote = &sample->numbers;
+        vote->look.styles &= styles & vote->look.styles ? styles : ~0U;
+        sample->amounts.count++;
+    } else if (kind & ODD_KINDS ? is_spelled_date(&sample->dates.look.ruled_out, text, cell.length)
+                                : kind & KINDS_TEMPORAL) {
+        vote = &sample->dates;
+    } else if (kind & KINDS_NUMERIC || !is_amount(text, cell.length)) {
+        return;
+    }
+    vote->count++;
+    if (!vote->look.example.found && kind & ODD_KINDS)
+        vote->look.example = seed_sight(seed, row, cell);
 }
 
 Look seed_look(Seed *seed, const Field *field) {
     Sighting first = seed_find_marked(seed, field, ODD_KINDS);
-    Sample sample = {.date.like = LOOKS_LIKE_DATES,
-                     .number = {.like = LOOKS_LIKE_NUMBERS, .styles = ~0U},
-                     .amount.like = LOOKS_LIKE_AMOUNTS};
-    size_t row = first.row - MIN(first.row, SAMPLE_CELLS / 2);
-    for (; first.found && row < seed->cursor.chunk.row_count && sample.cells < SAMPLE_CELLS &&
-           sample.cells - MAX(sample.dates, sample.amounts) <= MOST_MISSES;
-         row++) {
+    Sample sample = {.dates.look.like = LOOKS_LIKE_DATES,
+                     .numbers.look = {.like = LOOKS_LIKE_NUMBERS, .styles = ~0U},
+                     .amounts.look.like = LOOKS_LIKE_AMOUNTS};
+    const Chunk *chunk = &seed->cursor.chunk;
+    for (size_t row = first.row - MIN(first.row, SAMPLE_CELLS / 2);
+         first.found && row < chunk->row_count; row++) {
         Cell cell;
-        if (!chunk_cells(&seed->cursor.chunk, field->index, row, 1, CELLS_AS_VALUES, &cell))
+        if (!chunk_cells(chunk, field->index, row, 1, CELLS_AS_VALUES, &cell))
             sample_cell(seed, field, &sample, row, cell);
+        if (sample.cells == SAMPLE_CELLS ||
+            sample.cells - MAX(sample.dates.count, sample.amounts.count) > MOST_MISSES)
+            break;
     }
-    if (sample.date.example.found && seed_are_few(sample.cells - sample.dates, sample.cells))
-        return sample.date;
-    if (sample.amount.example.found && seed_are_few(sample.cells - sample.amounts, sample.cells))
-        return sample.amount;
-    if (sample.number.example.found && seed_are_few(sample.cells - sample.numbers, sample.cells))
-        return sample.number;
+    const Vote *votes[] = {&sample.dates, &sample.amounts, &sample.numbers};
+    for (size_t i = 0; i < G_N_ELEMENTS(votes); i++)
+        if (votes[i]->look.example.found &&
+            seed_are_few(sample.cells - votes[i]->count, sample.cells))
+            return votes[i]->look;
     return (Look){.like = LOOKS_LIKE_TEXT};
 }

@@ -152,16 +152,15 @@ static Sighting find_newest(Seed *seed, const Field *field, TallyTest *test) {
 }
 
 static const char *misfit_hint(const Field *field, const char *text) {
-    CellKind kind = tally_kind(text, strlen(text), field->plan.style);
-    if (is_temporal(field->pinned.kind) && KIND_SET(kind) & KINDS_TEMPORAL &&
-        !field->tally.formatted[0] && !field->tally.kinds[KIND_TEXT])
-        return "nothing is cut off to make it fit: use TIMESTAMP to keep a time, and TIMESTAMPTZ "
-               "to "
-               "keep an offset";
+    unsigned kind = KIND_SET(tally_kind(text, strlen(text), field->plan.style));
+    bool cut = field->pinned.kind == TYPE_DATE ? kind & KINDS_TIMED : kind & KINDS_ZONED;
     if (is_temporal(field->pinned.kind))
-        return "all cells must be real dates in one spelling: correct it, set `date_format`, or "
-               "list it in `null_values`";
-    if (column_type_is_numeric(field->pinned) && KIND_SET(kind) & KINDS_NUMERIC)
+        return cut ? "nothing is cut off to make it fit: TIMESTAMP keeps a time, and TIMESTAMPTZ "
+                     "an offset"
+                   : "all cells must be real dates in one spelling: correct it, set `date_format`, "
+                     "or "
+                     "list it in `null_values`";
+    if (column_type_is_numeric(field->pinned) && kind & KINDS_NUMERIC)
         return "nothing is rounded or cut to make it fit: correct it, or widen the type";
     if (column_type_is_numeric(field->pinned) && strpbrk(text, G_CSET_DIGITS))
         return "correct it, or say how numbers are written with `decimal_separator` and "
@@ -220,8 +219,7 @@ static ColumnType type_for_engine(const Seed *seed, const Field *field) {
     const Tally *tally = &field->tally;
     ColumnType type = field->pinned;
     bool is_local_time =
-        type.kind == TYPE_TIMESTAMPTZ && !field->format &&
-        !tally_is_all(tally, KIND_SET(KIND_ZONED_TIMESTAMP) | KIND_SET(KIND_ISO_ZONED));
+        type.kind == TYPE_TIMESTAMPTZ && !field->format && !tally_is_all(tally, KINDS_ZONED);
     if (type.kind == TYPE_INTEGER && tally->traits & TRAIT_OVER_32_BITS)
         type.kind = TYPE_BIGINT;
     if (!misfits(tally, field) && !is_local_time && (type.kind != TYPE_DECIMAL || type.precision))

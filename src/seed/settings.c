@@ -42,31 +42,34 @@ SeedSettings *seed_settings_new(Arena *arena, SeedRules rules) {
     return settings;
 }
 
-/* An empty string means that the file has no such character. */
-static void read_character(const Yaml *map, const char *key, uint8_t *out, Diagnostics *diags) {
+/* With `may_be_none`, an empty string means that the file has no such character. */
+static void read_character(const Yaml *map, const char *key, bool may_be_none, uint8_t *out,
+                           Diagnostics *diags) {
     const Yaml *node = yaml_get(map, key);
     const char *text = yaml_string(node, NULL, diags);
     if (!text)
         return;
     if (g_str_equal(text, "\\t") || g_str_equal(text, "tab"))
         *out = '\t';
-    else if (!*text)
+    else if (!*text && may_be_none)
         *out = SEED_NO_CHARACTER;
-    else if (!text[1] && !g_ascii_isalnum(*text) && *text != '\n' && *text != '\r')
+    else if (strlen(text) == 1 && !g_ascii_isalnum(*text) && *text != '\n' && *text != '\r')
         *out = *text;
     else
-        diag_error(diags, node->span,
-                   "\"%s\" must be one ASCII character that is no letter, digit or line end", key);
+        diag_hint(
+            diag_error(diags, node->span,
+                       "\"%s\" must be one ASCII character that is no letter, digit or line end",
+                       key),
+            "put it in quotes, as in `%s: \"|\"`", key);
 }
 
 static void read_syntax(SeedSettings *settings, const Yaml *map, Diagnostics *diags) {
-    read_character(map, "delimiter", &settings->delimiter, diags);
-    read_character(map, "quote", &settings->quote, diags);
-    read_character(map, "escape", &settings->escape, diags);
+    read_character(map, "delimiter", false, &settings->delimiter, diags);
+    read_character(map, "quote", true, &settings->quote, diags);
+    read_character(map, "escape", true, &settings->escape, diags);
     if (settings->escape == settings->quote)
         settings->escape = SEED_NO_CHARACTER; /* a doubled quote is always understood */
-    if (settings->delimiter != SEED_NO_CHARACTER &&
-        (settings->delimiter == settings->quote || settings->delimiter == settings->escape))
+    if (settings->delimiter == settings->quote || settings->delimiter == settings->escape)
         diag_error(diags, map->span, "\"delimiter\" must differ from \"quote\" and \"escape\"");
     if (settings->quote <= ' ' || settings->escape <= ' ')
         diag_error(diags, map->span, "\"quote\" and \"escape\" must be visible characters");
@@ -113,6 +116,24 @@ static void read_encoding(const Yaml *node, const char **out, Diagnostics *diags
     *out = g_ascii_strcasecmp(name, "utf-8") ? name : NULL;
 }
 
+/* Here a bare NULL or null is meant as that word, and not as YAML's absence of a value. */
+static void read_null_values(SeedSettings *settings, Arena *arena, const Yaml *map,
+                             Diagnostics *diags) {
+    for (unsigned i = 0; map && map->kind == YAML_MAP && i < map->count; i++) {
+        if (!g_str_equal(map->keys[i]->text, "null_values"))
+            continue;
+        const Yaml *node = map->items[i];
+        bool list = node->kind == YAML_LIST;
+        settings->null_values = arena_list(arena);
+        for (unsigned k = 0; k < (list ? node->count : 1); k++) {
+            const Yaml *item = list ? node->items[k] : node;
+            const char *word = yaml_string(item, item->text, diags);
+            if (word && *word)
+                g_ptr_array_add(settings->null_values, (char *)word);
+        }
+    }
+}
+
 bool seed_settings_read(SeedSettings *settings, Arena *arena, const Yaml *map, Diagnostics *diags) {
     g_auto(Diagnostics) found = {0};
     read_syntax(settings, map, &found);
@@ -129,8 +150,7 @@ bool seed_settings_read(SeedSettings *settings, Arena *arena, const Yaml *map, D
     settings->skip_rows = yaml_int(node, settings->skip_rows, &found);
     if (node && settings->skip_rows < 0)
         diag_error(&found, node->span, "\"skip_rows\" cannot be negative");
-    if ((node = yaml_get(map, "null_values")))
-        settings->null_values = yaml_strings(arena, node, &found);
+    read_null_values(settings, arena, map, &found);
     settings->default_type =
         yaml_string(yaml_get(map, "default_type"), settings->default_type, &found);
     bool valid = !found.errors;

@@ -74,19 +74,24 @@ static void append_setting(GString *out, const char *key, const char *value) {
     g_string_append_c(out, '\n');
 }
 
-static const char *only_format(const Field *field, Arena *arena) {
+/* A pinned column takes more spellings of dates than an inferred one. */
+static TypeKind pinned_kind(const Field *field, const char **format, Arena *arena) {
     const Tally *tally = &field->tally;
-    if (!field->plan.spellings || !is_inferred_text(field) || !tally->values ||
-        !tally_is_all(tally, KIND_SET(KIND_TEXT)))
-        return field->format;
-    return spellings_only_format(tally->ruled_out, arena);
+    if (!is_inferred_text(field) || !tally->values)
+        return field->column.type.kind;
+    if (tally_is_all(tally, KINDS_DATES))
+        return TYPE_DATE;
+    if (tally_is_all(tally, KINDS_SPACED))
+        return TYPE_TIMESTAMP;
+    if (field->plan.spellings && tally_is_all(tally, KIND_SET(KIND_TEXT)))
+        *format = spellings_only_format(tally->ruled_out, arena);
+    return *format ? moment_format_type(*format) : TYPE_VARCHAR;
 }
 
 static void append_column(GString *out, const Field *field, Arena *arena) {
     Column column = field->column;
-    const char *format = only_format(field, arena);
-    if (format && is_inferred_text(field))
-        column.type.kind = moment_format_type(format);
+    const char *format = field->format;
+    column.type.kind = pinned_kind(field, &format, arena);
     column.type = seed_roomy_type(column.type);
     append_setting(out, "  - name", column.name);
     if (column.type.kind == TYPE_VARCHAR)

@@ -111,9 +111,9 @@
 
 - name: ordinary-text-with-digits
   csv: |
-    street,seat,version,ip,phone,sku,time
-    12 Main St,12G,1.2.3,10.0.0.1,555-0100,m-10,10:30
-    7 Elm Rd,3A,1.10.0,192.168.100.200,555-0199,t-200,11:45
+    street,seat,version,ip,phone,sku,time,vat
+    12 Main St,12G,1.2.3,10.0.0.1,555-0100,m-10,10:30,GB123
+    7 Elm Rd,3A,1.10.0,192.168.100.200,555-0199,t-200,11:45,GB456
   quiet: true
 
 - name: nul-byte
@@ -176,3 +176,18 @@
   settings: {delimiter: "::", encoding: klingon, date_format: "%d/%m/%Y %Q", skip_rows: -1}
   fails: true
   says: [one ASCII character, klingon, unknown directive, negative]
+
+- name: bare-null-in-null-values
+  csv: "id,n\n1,NULL\n2,NA\n3,5\n"
+  settings: "null_values: [NULL, NA]"
+  rows: [["1", null], ["2", null], ["3", "5"]]
+
+- name: bare-bar-is-an-empty-yaml-block
+  csv: "id|label\n1|tin\n"
+  settings: "delimiter: |\n"
+  fails: true
+  says: [put it in quotes]
+
+- name: header-longer-than-the-sample
+  csv: ["price, net;", [x, 9000], ";qty\n1;2;3\n"]
+  rows: [["1", "2", "3"]]

@@ -89,3 +89,8 @@
 - name: pin-changes-no-number
   csv: "rate;sum\n1.250;1.234,5\n"
   pin: {columns: [{name: rate, type: "DECIMAL(18,3)"}, {name: sum, type: TEXT}]}
+
+- name: pin-dates-without-their-zeros
+  csv: "day,at\n2024-1-5,2024-01-05 9:30\n"
+  pin: {columns: [{name: day, type: DATE}, {name: at, type: TIMESTAMP}]}
+  rows: [["2024-01-05", "2024-01-05 09:30:00"]]

@@ -43,7 +43,7 @@
   kind: dbt
   files:
     <<: [*common, *first]
-    models/ignored.sql: "{{ config(unique_key='id') }} {{ fresh() }}"
+    models/ignored.sql: "{{ config(incremental_strategy='delete+insert', unique_key='id') }} {{ fresh() }}"
     models/failed.sql: "{{ config(on_schema_change='fail') }} {{ fresh() }}"
     models/added.sql: |
       {{ config(on_schema_change='append_new_columns', incremental_strategy='merge', unique_key='id') }} {{ fresh() }}

@@ -160,7 +160,7 @@ static void append_change(MappedText *sql, const Job *job, const char *from,
         if (at >= job->own && own[at - job->own])
             mapped_text_printf(sql, "%s, ", own[at - job->own]);
         else if (lacking)
-            mapped_text_printf(sql, "NULL, ");
+            mapped_text_printf(sql, "CAST(NULL AS %s), ", at->engine_type);
         else
             mapped_text_printf(sql, "%s.%s, ", from, quoted(job, at));
     }

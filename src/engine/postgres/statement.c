@@ -35,7 +35,8 @@ static void add_server_error(const PGresult *result, const char *sql, Diagnostic
         return;
     error->code = g_intern_string(code);
     error->sql_offset = error_offset(result, sql);
-    if (hint && sql)
+    /* The hint for a DROP that is refused is to cascade, which would lose the dependents. */
+    if (hint && strcmp(code, "2BP01") != 0)
         diag_hint(error, "%s", hint);
 }
 

@@ -186,3 +186,16 @@
       run: seed --adopt
       rows: {TABLE one: [[1]], TABLE rest: [[2]]}
     - {write: {seeds/t.csv: "other\n1\n"}, run: seed, exit: 1, says: without losing partitioning}
+
+- name: a function that is bound to a table is named and kept
+  engines: [postgres]
+  files: {seeds/t.csv: "id\n1\n"}
+  steps:
+    - run: seed
+    - sql: CREATE FUNCTION total() RETURNS bigint RETURN (SELECT sum(id) FROM t)
+      write: {seeds/t.csv: "id,more\n2,0\n"}
+      run: seed --full-refresh
+      exit: 1
+      says: function total() depends on
+      never: CASCADE
+      rows: {SELECT total(): [[1]]}

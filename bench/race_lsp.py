@@ -6,7 +6,7 @@ import itertools
 import statistics
 import time
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Sequence
 
 from bench import inputs
 from bench.harness import Bench, Broken
@@ -15,6 +15,8 @@ from tests.support.editor import CURSOR, Editor
 
 SMALL, LARGE = 20, 2000
 SAMPLES = 200
+# Seconds between keystrokes, so that some fall on the check that follows a pause.
+TYPING = [0.1 + n * 0.005 for n in range(40)]
 OPEN = "models/open.sql"
 SEED = "id,amount,kind\n" + "".join(f"{n},{n}.25,k{n % 7}\n" for n in range(100))
 
@@ -34,9 +36,10 @@ def open_sql(models: int, edit: int) -> str:
             f"SELECT r.id, r.amount, f.kind FROM recent r JOIN smelt.facts f USING (id)\n")
 
 
-def percentile_95(action: Callable[[], object]) -> float:
+def percentile_95(action: Callable[[], object], pauses: Sequence[float] = (0,) * SAMPLES) -> float:
     times = []
-    for _ in range(SAMPLES):
+    for pause in pauses:
+        time.sleep(pause)
         start = time.perf_counter()
         if not action():
             raise Broken("the language server gave an empty answer")
@@ -52,14 +55,14 @@ def start(bench: Bench, root: Path) -> Editor:
     return editor
 
 
-def edit_time(editor: Editor, models: int) -> float:
+def edit_time(editor: Editor, models: int, pauses: Sequence[float] = (0,) * SAMPLES) -> float:
     edits = itertools.count(1)
 
     def edit() -> bool:
         editor.type(OPEN, open_sql(models, next(edits)))
         return not editor.diagnostics(OPEN)
 
-    return percentile_95(edit)
+    return percentile_95(edit, pauses)
 
 
 def measure(bench: Bench, models: int) -> dict[str, float]:
@@ -74,6 +77,7 @@ def measure(bench: Bench, models: int) -> dict[str, float]:
         place = editor.place(OPEN, open_sql(models, 0).replace(before, before + CURSOR, 1))
         times[work] = percentile_95(lambda: editor.ask(f"textDocument/{method}", place))
     times["edit to diagnostics"] = edit_time(editor, models)
+    times["edit to diagnostics, with pauses"] = edit_time(editor, models, TYPING)
     editor.quit()
     return times
 

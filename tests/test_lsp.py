@@ -125,6 +125,15 @@ def test_a_changed_header_flags_the_model_it_breaks_and_none_below(editor, proje
     editor.expect(PEOPLE, '"id" not found')
 
 
+def test_an_edit_reaches_other_files_when_it_changes_what_they_see(editor):
+    editor.expect(USERS, PIN_WARNING)
+    editor.type(REPORT, "SELECT upper(name) AS name FROM smelt.staging.people")
+    for select, problems in [("id AS name", ["upper(INTEGER)"]), ("name", []), ("id", ["name"]),
+                             ("nope", [])]:
+        editor.type(PEOPLE, f"SELECT {select} FROM smelt.raw.users")
+        editor.expect(REPORT, *problems)
+
+
 def test_a_cell_that_does_not_fit_its_pinned_type(editor, project):
     project.write({"seeds/n.yml": "columns: [{name: a, type: TEXT}, {name: n, type: INTEGER}]",
                    "seeds/n.csv": "a,n\n"})

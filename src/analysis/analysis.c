@@ -8,12 +8,16 @@
 /* Fewer nodes than this do not repay the start of another binder. */
 enum { NODES_PER_WORKER = 100 };
 
+bool node_runs_setup(const Node *node) {
+    return list_length(node->pre_hooks) || list_length(node->post_hooks) || node->sql_header ||
+           (node->target && list_length(node->target->setup));
+}
+
 static bool runs_setup(const Project *project) {
     if (list_length(project->on_run_start) || list_length(project->on_run_end))
         return true;
     LIST_EACH (const Node, node, project->nodes)
-        if (list_length(node->pre_hooks) || list_length(node->post_hooks) || node->sql_header ||
-            (node->target && list_length(node->target->setup)))
+        if (node_runs_setup(node))
             return true;
     return false;
 }

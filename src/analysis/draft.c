@@ -110,6 +110,38 @@ static void install(Analysis *analysis, Draft *draft, const char *path) {
     }
 }
 
+static void append_face(GString *out, const Node *node, const Facts *facts) {
+    g_autoptr(Arena) arena = arena_new();
+    g_string_append_printf(out, "%s %p %s %d %d %d %d", node->id, (const void *)node->target,
+                           dialect_relation(&DIALECT_DUCKDB, arena, node->relation),
+                           node->materialization, node_runs_setup(node), facts->certainty,
+                           facts->approximate);
+    LIST_EACH (const Reference, reference, node->references)
+        g_string_append_printf(out, " %u", reference->node->index);
+    for (unsigned i = 0; i < facts->columns.count; i++)
+        g_string_append_printf(out, "\n%s\n%s %d", facts->columns.items[i].name,
+                               column_type_text(arena, &facts->columns.items[i]),
+                               facts->untyped && facts->untyped[i]);
+}
+
+/* A hash of all that other files can see of this one. Empty unless its facts are at hand. */
+static Hash file_face(const Analysis *analysis, const char *path) {
+    g_autoptr(GString) face = g_string_new(NULL);
+    LIST_EACH (const Node, node, analysis_file_nodes(analysis, path)) {
+        const Facts *facts = analysis_settled(analysis, node);
+        if (!facts || facts->pending || facts->diags.errors)
+            return (Hash){0};
+        append_face(face, analysis_current(analysis, node), facts);
+    }
+    return text_hash(face->str, face->len);
+}
+
+bool analysis_edit_is_local(const Analysis *analysis, const char *path) {
+    const Draft *draft = analysis->drafts ? g_hash_table_lookup(analysis->drafts, path) : NULL;
+    return draft && draft->complete && !draft->diags.errors && draft->loaded_face.hex[0] &&
+           strcmp(draft->loaded_face.hex, file_face(analysis, path).hex) == 0;
+}
+
 const Draft *analysis_edit(Analysis *analysis, const char *path, const char *text) {
     Draft *draft =
         analysis_file_nodes(analysis, path) ? parse_draft(analysis->project, path, text) : NULL;
@@ -117,6 +149,8 @@ const Draft *analysis_edit(Analysis *analysis, const char *path, const char *tex
         return NULL;
     if (!analysis->drafts)
         analysis->drafts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, draft_free);
+    const Draft *earlier = g_hash_table_lookup(analysis->drafts, path);
+    draft->loaded_face = earlier ? earlier->loaded_face : file_face(analysis, path);
     LIST_EACH (const Node, node, analysis_file_nodes(analysis, path))
         analysis->slots[node->index].draft = NULL;
     g_hash_table_insert(analysis->drafts, g_strdup(path), draft);

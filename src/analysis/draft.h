@@ -17,11 +17,15 @@ typedef struct {
     GPtrArray *nodes;  /* the loose ones that stand in for nodes of the graph */
     Diagnostics diags; /* what loading would say of the file, cycles included */
     bool complete;     /* it defines what the graph says it does, and other files see all of it */
+    Hash loaded_face;  /* private: how the file looked to others before its first draft */
 } Draft;
 
 /* Reads `text` in place of the file at `path`, and forgets the facts that depend on it. The draft
  * lasts until the file's next one. NULL if the file cannot be read without the whole project. */
 const Draft *analysis_edit(Analysis *analysis, const char *path, const char *text);
+
+/* Whether the file has a draft that changes nothing for any other file. */
+bool analysis_edit_is_local(const Analysis *analysis, const char *path);
 
 /* The nodes of the graph that a file defines, or NULL. */
 const GPtrArray *analysis_file_nodes(const Analysis *analysis, const char *path);

@@ -37,6 +37,8 @@ void source_examine(const Analysis *analysis, const Node *node, Finding *out);
 void query_examine(const Analysis *analysis, const Node *node, Finding *out);
 void function_examine(const Analysis *analysis, const Node *node, Finding *out);
 
+/* Whether building the node runs SQL besides its own. */
+bool node_runs_setup(const Node *node);
 /* The columns that the user wrote down for the node. */
 Columns declared_columns(Arena *arena, const Node *node);
 /* Gives `out` the facts of `from`, all but the diagnostics, and keeps their memory alive. */

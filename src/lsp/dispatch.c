@@ -44,6 +44,7 @@ static const struct {
     {"initialized", notice_initialized},
     {"textDocument/didOpen", sync_open},
     {"textDocument/didChange", sync_change},
+    {"textDocument/didSave", sync_save},
     {"textDocument/didClose", sync_close},
     {"workspace/didChangeWatchedFiles", sync_disk},
     {"workspace/didChangeWorkspaceFolders", notice_folders},

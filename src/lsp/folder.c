@@ -67,7 +67,8 @@ static void snapshot_load(Snapshot *snapshot, const Folder *folder) {
     snapshot->analysis = analysis_new_cached(snapshot->project, folder->cache);
 }
 
-static void snapshot_free(Snapshot *snapshot) {
+static void snapshot_free(void *pointer, G_GNUC_UNUSED void *data) {
+    Snapshot *snapshot = pointer;
     analysis_free(snapshot->analysis);
     project_free(snapshot->project);
     workspace_free(snapshot->workspace);
@@ -75,9 +76,15 @@ static void snapshot_free(Snapshot *snapshot) {
     g_free(snapshot);
 }
 
+/* Freeing a large project takes longer than a keystroke may, so another thread does it. */
+static void retire(Folder *folder, Snapshot *snapshot) {
+    if (snapshot)
+        g_thread_pool_push(folder->retired, snapshot, NULL);
+}
+
 /* Takes over a snapshot that shows every change so far. */
 static void adopt(Folder *folder, Snapshot *snapshot) {
-    g_clear_pointer(&folder->snapshot, snapshot_free);
+    retire(folder, folder->snapshot);
     folder->snapshot = snapshot;
     folder->outdated = false;
     analysis_set_impatient(snapshot->analysis);
@@ -114,6 +121,7 @@ static void refresh(Folder *folder, const Document *focus) {
         return;
     Snapshot *snapshot = snapshot_new(folder);
     snapshot_load(snapshot, folder);
+    folder->sole_change = NULL;
     adopt(folder, snapshot);
 }
 
@@ -139,20 +147,41 @@ void folder_report(Document *document) {
 }
 
 static void schedule_check(Folder *folder, int64_t pause_ms) {
+    folder->sole_change = NULL;
     folder->check_due = g_get_monotonic_time() + pause_ms * G_TIME_SPAN_MILLISECOND;
     if (folder->check)
         g_atomic_int_set(&folder->check->cancelled, true);
 }
 
+void folder_recheck(Folder *folder) {
+    schedule_check(folder, DISK_PAUSE_MS);
+}
+
 void folder_outdate(Folder *folder) {
     folder->outdated = true;
-    schedule_check(folder, DISK_PAUSE_MS);
+    folder_recheck(folder);
 }
 
 void folder_edit(Document *document) {
     document->seen = SEEN_NONE;
     document->unreported = document->undrafted = true;
-    schedule_check(document->folder, EDIT_PAUSE_MS);
+    Folder *folder = document->folder;
+    bool is_sole = !folder->check && (!folder->check_due || folder->sole_change == document);
+    schedule_check(folder, EDIT_PAUSE_MS);
+    folder->sole_change = is_sole ? document : NULL;
+}
+
+/* Whether the drafts of one document have said all that a check would. What only the whole project
+ * shows about a file, such as a clash of names, is not in its draft. */
+static bool check_is_needless(const Folder *folder) {
+    const Document *document = folder->sole_change;
+    if (!document || document->unreported)
+        return false;
+    LIST_EACH (const Diagnostic, diagnostic, folder->snapshot->diags.items)
+        if (diagnostic->severity != SEVERITY_NOTE &&
+            g_strcmp0(diagnostic->location.path, document->path) == 0)
+            return false;
+    return analysis_edit_is_local(folder->snapshot->analysis, document->path);
 }
 
 static void *run_check(void *data) {
@@ -168,10 +197,16 @@ static void *run_check(void *data) {
     return NULL;
 }
 
+static void start_check(Folder *folder) {
+    Check *check = folder->check = g_new(Check, 1);
+    *check = (Check){.folder = folder, .snapshot = snapshot_new(folder)};
+    check->thread = g_thread_new("check", run_check, check);
+}
+
 static void check_free(Check *check) {
     g_atomic_int_set(&check->cancelled, true);
     g_thread_join(check->thread);
-    g_clear_pointer(&check->snapshot, snapshot_free);
+    retire(check->folder, check->snapshot);
     g_clear_pointer(&check->diagnostics, g_hash_table_unref);
     g_free(check);
 }
@@ -188,9 +223,8 @@ bool folder_advance(Folder *folder) {
         g_clear_pointer(&folder->check, check_free);
     if (!folder->check && folder->check_due && folder->check_due <= g_get_monotonic_time()) {
         folder->check_due = 0;
-        check = folder->check = g_new(Check, 1);
-        *check = (Check){.folder = folder, .snapshot = snapshot_new(folder)};
-        check->thread = g_thread_new("check", run_check, check);
+        if (!check_is_needless(folder))
+            start_check(folder);
     }
     return current;
 }
@@ -225,6 +259,7 @@ Folder *folder_find(Server *server, const char *path) {
         .root = g_strdup(root),
         .watcher = watcher_new(root),
         .cache = cache_new(),
+        .retired = g_thread_pool_new(snapshot_free, NULL, 1, TRUE, NULL),
         .published =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)json_decref),
     };
@@ -235,7 +270,8 @@ Folder *folder_find(Server *server, const char *path) {
 
 void folder_free(Folder *folder) {
     g_clear_pointer(&folder->check, check_free);
-    g_clear_pointer(&folder->snapshot, snapshot_free);
+    retire(folder, folder->snapshot);
+    g_thread_pool_free(folder->retired, FALSE, TRUE);
     cache_free(folder->cache);
     watcher_free(folder->watcher);
     g_hash_table_unref(folder->published);

@@ -2,8 +2,9 @@
  *
  * One thread reads messages and answers them from a snapshot of each project. An edit to a SQL file
  * is laid over that snapshot as a draft, at a cost that depends on the file alone. After a pause,
- * another thread loads and checks the whole project, and its snapshot takes over. Only that thread
- * ever reads a large seed or waits long for the binder. */
+ * unless the edit leaves the file's columns and references as they were, another thread loads and
+ * checks the whole project, and its snapshot takes over. Only that thread ever reads a large seed
+ * or waits long for the binder. */
 #pragma once
 
 #include "analysis/draft.h"
@@ -30,10 +31,13 @@ typedef struct {
     char *root;
     Watcher *watcher;
     AnalysisCache *cache;
-    Snapshot *snapshot;    /* or NULL, before the first is needed */
-    bool outdated;         /* files have changed on disk since the snapshot */
-    Check *check;          /* the one under way, or NULL */
-    int64_t check_due;     /* the monotonic time for the next check, or 0 if none is needed */
+    Snapshot *snapshot;   /* or NULL, before the first is needed */
+    bool outdated;        /* files have changed on disk since the snapshot */
+    GThreadPool *retired; /* frees old snapshots */
+    Check *check;         /* the one under way, or NULL */
+    int64_t check_due;    /* the monotonic time for the next check, or 0 if none is needed */
+    const struct Document
+        *sole_change; /* the one document whose edits are all that the check is due for, or NULL */
     GHashTable *published; /* a path -> the diagnostics that the editor shows for it, if any */
 } Folder;
 
@@ -41,7 +45,7 @@ typedef struct {
 typedef enum { SEEN_NONE, SEEN_ALONE /* other files do not see it yet */, SEEN_FULLY } Seen;
 
 /* A file that the editor has open. */
-typedef struct {
+typedef struct Document {
     char *uri;
     Folder *folder; /* or NULL, outside any project */
     char *path;     /* relative to that folder */
@@ -81,7 +85,9 @@ const char *folder_relative(const Folder *folder, const char *absolute);
 json_t *folder_uri(const Folder *folder, const char *path);
 /* The open document at a project's path, or NULL. */
 Document *folder_document(const Folder *folder, const char *path);
-/* Says that the snapshot is behind, and has the project checked again after a pause. */
+/* Has the project checked again after a pause. */
+void folder_recheck(Folder *folder);
+/* The same, when the snapshot is known to be behind. */
 void folder_outdate(Folder *folder);
 /* The same, for a change to a document that a draft may be able to cover. */
 void folder_edit(Document *document);
@@ -103,6 +109,7 @@ void publish_all(Folder *folder, GHashTable *by_path);
 /* The notifications about files. */
 void sync_open(Server *server, const json_t *params);
 void sync_change(Server *server, const json_t *params);
+void sync_save(Server *server, const json_t *params);
 void sync_close(Server *server, const json_t *params);
 void sync_disk(Server *server, const json_t *params);
 void document_free(Document *document);

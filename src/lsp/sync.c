@@ -39,10 +39,14 @@ void sync_open(Server *server, const json_t *params) {
     take_version(document, item);
 }
 
+static Document *find_document(const Server *server, const json_t *identifier) {
+    g_autofree char *path = server_path(identifier);
+    return path ? g_hash_table_lookup(server->documents, path) : NULL;
+}
+
 void sync_change(Server *server, const json_t *params) {
     const json_t *identifier = json_object_get(params, "textDocument");
-    g_autofree char *path = server_path(identifier);
-    Document *document = path ? g_hash_table_lookup(server->documents, path) : NULL;
+    Document *document = find_document(server, identifier);
     if (!document)
         return;
     size_t index;
@@ -57,13 +61,27 @@ void sync_change(Server *server, const json_t *params) {
     take_version(document, identifier);
 }
 
+void sync_save(Server *server, const json_t *params) {
+    const Document *document = find_document(server, json_object_get(params, "textDocument"));
+    if (document && document->folder)
+        folder_recheck(document->folder);
+}
+
+static bool is_saved(const Document *document, const char *path) {
+    g_autofree char *saved = NULL;
+    return g_str_has_suffix(path, ".sql") && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+           g_file_get_contents(path, &saved, NULL, NULL) && strcmp(saved, document->text) == 0;
+}
+
 void sync_close(Server *server, const json_t *params) {
     g_autofree char *path = server_path(json_object_get(params, "textDocument"));
     Document *document = path ? g_hash_table_lookup(server->documents, path) : NULL;
     if (!document)
         return;
-    /* Edits that were not saved are gone. */
-    if (document->folder)
+    /* Editors open and close a file for each preview, which must not cost a wait for a reload. */
+    if (document->folder && document->seen == SEEN_FULLY && is_saved(document, path))
+        folder_recheck(document->folder);
+    else if (document->folder)
         folder_outdate(document->folder);
     g_hash_table_remove(server->documents, path);
 }

@@ -16,6 +16,7 @@ typedef struct {
     gint sessions;  /* atomic: how many there have been */
     gint is_new;    /* atomic: nothing but `prepare` has written since the database was created */
     gint may_have_attachments; /* atomic: one has been listed, or SQL may have made one */
+    gint has_own_limit;        /* atomic: SQL may have set the memory limit */
     GRWLock tuning; /* shared by running statements; a load that changes settings has it alone */
     GMutex lock;    /* guards the next two */
     Arena *arena;
@@ -29,8 +30,8 @@ typedef struct DuckPrinter DuckPrinter;
 typedef struct {
     Session base;
     duckdb_connection connection;
-    unsigned number; /* tells the sessions of an engine apart */
-    bool preparing;
+    unsigned number;              /* tells the sessions of an engine apart */
+    bool preparing;               /* its statements leave the database new */
     DuckAttachments *attachments; /* what `settle` has to put back, or NULL */
     /* These three are made on first use. */
     duckdb_connection aside; /* for our own statements that must stay out of the transaction */

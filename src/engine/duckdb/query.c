@@ -16,6 +16,8 @@ static GRWLockReaderLocker *begin_statement(DuckSession *session, const char *sq
         g_atomic_int_set(&engine->is_new, false);
     if ((strcasestr(sql, "index") && strcasestr(sql, "create")) || strcasestr(sql, "primary"))
         g_atomic_int_set(&engine->may_have_attachments, true);
+    if (strcasestr(sql, "memory_limit") || strcasestr(sql, "max_memory"))
+        g_atomic_int_set(&engine->has_own_limit, true);
     return g_rw_lock_reader_locker_new(&engine->tuning);
 }
 

@@ -89,7 +89,8 @@ static GArray *choose_settings(DuckSession *session, const BatchStream *rows,
     if (!g_path_is_absolute(target->location))
         return settings;
     int64_t bytes = memory_needed(session, rows);
-    if (bytes && !user_has_set(target, "memory_limit") && !user_has_set(target, "max_memory"))
+    if (bytes && !g_atomic_int_get(&duck_engine(&session->base)->has_own_limit) &&
+        !user_has_set(target, "memory_limit") && !user_has_set(target, "max_memory"))
         g_array_append_val(
             settings,
             ((Setting){"memory_limit", arena_printf(arena, "%" G_GINT64_FORMAT "B", bytes)}));

@@ -41,10 +41,11 @@ const Template *jinja_parse(Arena *arena, Span span, Diagnostics *diags);
 const Definition *jinja_parse_definitions(Arena *arena, Span span, const char *const *tags,
                                           Diagnostics *diags);
 
-/* What a program adds to the language. Either may be NULL. */
+/* What a program adds to the language. Each may be NULL. */
 typedef struct {
     Value (*global)(Render *render, const char *name); /* ABSENT for an unknown name */
     const struct Native *filters;                      /* see object.h */
+    GPtrArray *(*names)(Render *render); /* globals to suggest for a misspelt one, in the arena */
 } Host;
 
 /* One thread's rendering. The host fills in the first group and zeroes the rest; its own struct may

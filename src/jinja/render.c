@@ -16,25 +16,34 @@ Span jinja_place(const Render *render, bool outermost) {
     return is_users(place) ? place : render->origin;
 }
 
-Value jinja_fail(Render *render, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+static Diagnostic *report(Render *render, const char *message) {
     Diagnostic *error = diag_error(render->diags, jinja_place(render, false), "%s", message);
     unsigned places = is_users(render->at);
     for (const Frame *frame = render->frame; frame; frame = frame->parent)
         if (is_users(frame->call) && places++ && (places <= PLACES_SHOWN || !frame->parent))
             diag_relate(error, frame->call, "in \"%s\", called here", frame->name);
+    return error;
+}
+
+Value jinja_fail(Render *render, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    report(render, message);
     return FAILED;
 }
 
 Value value_refuse(Render *render, Value value, const char *what) {
     if (value.kind >= VALUE_NONE)
         return jinja_fail(render, "a value of type %s cannot %s", value_type_name(value), what);
-    if (value.text)
-        return jinja_fail(render, "\"%s\" is undefined", value.text);
-    return jinja_fail(render, "an undefined value cannot %s", what);
+    if (!value.text)
+        return jinja_fail(render, "an undefined value cannot %s", what);
+    Diagnostic *error =
+        report(render, arena_printf(render->arena, "\"%s\" is undefined", value.text));
+    if (error && render->host->names)
+        diag_suggest(error, value.text, render->host->names(render));
+    return FAILED;
 }
 
 bool value_check_bounded(Render *render, Value value) {

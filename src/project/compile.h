@@ -34,6 +34,7 @@ struct Compilation {
     void *data;
     const Node *unit_test;   /* the test that the model is compiled for, or NULL */
     const bool *selected;    /* by node index, what the run builds; or NULL */
+    const char *node_sql;    /* for the hooks of a node that has been compiled; or NULL */
     const RunReport *report; /* for hooks at the end of a run */
 
     const Node *consumer; /* while an ephemeral node is inlined: the node that it goes into */

@@ -99,6 +99,7 @@ Compilation task_compilation(Task *task) {
         .look_up = connections_lookup,
         .connections = task->run->connections,
         .selected = task->run->selected,
+        .node_sql = task->result->compiled,
         .substitute = task->run->transfers ? transfer_reference : NULL,
         .log = template_log,
         .data = task,

@@ -248,6 +248,20 @@
   steps:
     - {run: build, exit: 1, says: FAIL 5}
 
+- name: a header, a hook outside the transaction, and the SQL that a hook sees
+  kind: dbt
+  files:
+    models/a.sql: |
+      {{ config(post_hook=after_commit("create table log as select '{{ model.compiled_code | trim }}' as code")) }}
+      {%- call set_sql_header(config) %}create macro seven() as 7;{% endcall %}
+      select seven() as x
+  steps:
+    - {run: run, rows: {FROM a: [[7]], FROM log: [[select seven() as x]]}}
+    - write: {models/b.sql: "from {{ reff('a') }}"}
+      run: run -s b
+      exit: 1
+      says: ['"reff" is undefined', 'did you mean "ref"']
+
 - name: --empty reads no rows from inputs
   kind: dbt
   files:

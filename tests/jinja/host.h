@@ -23,4 +23,4 @@ static Value find_module(Render *render, const char *name) {
     return strcmp(name, DECIMAL.name) == 0 ? native_bind(render->arena, &DECIMAL, ABSENT) : ABSENT;
 }
 
-static const Host TEST_HOST = {find_module, NULL};
+static const Host TEST_HOST = {.global = find_module};

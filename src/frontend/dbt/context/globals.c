@@ -12,123 +12,6 @@ static Arena *arena_of(const Renderer *renderer) {
     return renderer->render.arena;
 }
 
-typedef struct {
-    Object object;
-    Value fields;
-} Record;
-
-static Value record_fields(const void *self) {
-    return ((const Record *)self)->fields;
-}
-
-static Value record_attribute(Render *render, const void *self, const char *name) {
-    return value_attribute(render, record_fields(self), value_text(name));
-}
-
-static Value record_to_dict(Call *call) {
-    return value_plain(call->self);
-}
-
-static void record_print(GString *out, const void *self, bool repr G_GNUC_UNUSED) {
-    value_print(out, value_or(dict_get(record_fields(self), "_message"), value_text("<record>")));
-}
-
-static const Native RECORD_METHODS[] = {{"to_dict", "*", record_to_dict, 0}, {0}};
-
-static const Class RECORD = {"record", RECORD_METHODS, .attribute = record_attribute,
-                             .plain = record_fields, .print = record_print};
-
-Value record_new(Arena *arena, Value fields) {
-    Record *record = arena_create(arena, Record);
-    *record = (Record){{&RECORD}, fields};
-    return value_object(record);
-}
-
-/* A node's entry in the manifest. Most templates want only a name from it, so it is made late. */
-typedef struct {
-    Object object;
-    Renderer *renderer;
-    const DbtNode *node;
-    Value entry;
-} NodeValue;
-
-static Value describe(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
-    return value_from_yaml(arena, dbt_describe(dbt, arena, node));
-}
-
-static Value node_entry(const void *self) {
-    NodeValue *value = (NodeValue *)self;
-    if (!value_present(value->entry))
-        value->entry = describe(value->renderer->dbt, arena_of(value->renderer), value->node);
-    return value->entry;
-}
-
-static Value node_attribute(Render *render, const void *self, const char *name) {
-    const DbtNode *node = ((const NodeValue *)self)->node;
-    const char *const at_hand[][2] = {{"name", node->name},
-                                      {"unique_id", node->id},
-                                      {"resource_type", dbt_kind_name(node->kind)},
-                                      {"package_name", node->package->name}};
-    for (size_t i = 0; i < G_N_ELEMENTS(at_hand); i++)
-        if (strcmp(name, at_hand[i][0]) == 0)
-            return value_text(at_hand[i][1]);
-    return value_attribute(render, node_entry(self), value_text(name));
-}
-
-static const Class NODE = {"dict", RECORD_METHODS, .attribute = node_attribute,
-                           .plain = node_entry};
-
-Value node_value(Renderer *renderer, const DbtNode *node) {
-    NodeValue *value = arena_create(arena_of(renderer), NodeValue);
-    *value = (NodeValue){{&NODE}, renderer, node, ABSENT};
-    return value_object(value);
-}
-
-/* `graph` is as large as the project, so it is made once, by the first render that wants it. */
-typedef struct SharedGraph {
-    GMutex lock;
-    Arena *arena;
-    Value value;
-} SharedGraph;
-
-static void shared_graph_clear(void *data) {
-    SharedGraph *graph = data;
-    arena_free(graph->arena);
-    g_mutex_clear(&graph->lock);
-}
-
-SharedGraph *shared_graph_new(Arena *arena) {
-    SharedGraph *graph = arena_create(arena, SharedGraph);
-    g_mutex_init(&graph->lock);
-    return arena_adopt(arena, graph, shared_graph_clear);
-}
-
-static Value describe_graph(const DbtProject *dbt, Arena *arena) {
-    static const char *const SECTIONS[] = {"exposures",       "functions",    "groups",
-                                           "metrics",         "nodes",        "sources",
-                                           "semantic_models", "saved_queries"};
-    Value graph = value_dict(arena);
-    for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
-        dict_set(arena, graph, SECTIONS[i], value_dict(arena));
-    LIST_EACH (const DbtNode, node, dbt->nodes)
-        if (node->enabled && node->kind != DBT_UNIT_TEST)
-            dict_set(arena, dict_get(graph, node->kind == DBT_SOURCE ? "sources" : "nodes"),
-                     node->id, describe(dbt, arena, node));
-    return graph;
-}
-
-static Value get_graph(Renderer *renderer) {
-    if (renderer->stage != STAGE_EXECUTE)
-        return value_dict(arena_of(renderer));
-    SharedGraph *graph = renderer->context->graph;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&graph->lock);
-    if (!graph->arena) {
-        graph->arena = arena_new();
-        graph->value = value_freeze(describe_graph(renderer->dbt, graph->arena));
-    }
-    return graph->value;
-}
-
 static Value get_execute(Renderer *renderer) {
     return value_bool(renderer->stage == STAGE_EXECUTE);
 }
@@ -159,6 +42,10 @@ static Value get_schema(Renderer *renderer) {
 
 static Value get_model(Renderer *renderer) {
     return renderer->node ? node_value(renderer, renderer->node) : value_dict(arena_of(renderer));
+}
+
+static Value get_sql(Renderer *renderer) {
+    return renderer->in_hook ? value_text(renderer->compilation->node_sql) : NONE;
 }
 
 static Value get_project_name(Renderer *renderer) {
@@ -328,7 +215,9 @@ static const struct {
     {"env", STAGE_PARSE, .get = get_target},
     {"this", STAGE_PARSE, .get = get_this},
     {"model", STAGE_PARSE, .get = get_model},
-    {"graph", STAGE_PARSE, .get = get_graph},
+    {"sql", STAGE_PARSE, .get = get_sql},
+    {"compiled_code", STAGE_PARSE, .get = get_sql},
+    {"graph", STAGE_PARSE, .get = graph_value},
     {"api", STAGE_PARSE, .get = get_api},
     {"database", STAGE_PARSE, .get = get_database},
     {"schema", STAGE_PARSE, .get = get_schema},
@@ -383,4 +272,17 @@ static Value find_global(Render *render, const char *name) {
     return override ? value_from_yaml(render->arena, override) : find_member(render, NULL, name);
 }
 
-const Host DBT_HOST = {find_global, CONVERSION_FILTERS};
+static GPtrArray *global_names(Render *render) {
+    GPtrArray *names = arena_list(render->arena);
+    LIST_EACH (const DbtMacro, macro, renderer_of(render)->context->user_macros)
+        g_ptr_array_add(names, (char *)macro->name);
+    for (const Native *native = NODE_FUNCTIONS; native->name; native++)
+        g_ptr_array_add(names, (char *)native->name);
+    for (const Native *native = BASE_FUNCTIONS; native->name; native++)
+        g_ptr_array_add(names, (char *)native->name);
+    for (size_t i = 0; i < G_N_ELEMENTS(MEMBERS); i++)
+        g_ptr_array_add(names, (char *)MEMBERS[i].name);
+    return names;
+}
+
+const Host DBT_HOST = {find_global, CONVERSION_FILTERS, global_names};

@@ -54,9 +54,12 @@ Value renderer_evaluate(Renderer *renderer, const char *text, bool native);
 
 /* globals.c */
 extern const Host DBT_HOST;
-struct SharedGraph *shared_graph_new(Arena *arena);
 /* The method get(key, default) of any object that has attributes. */
 Value get_attribute(Call *call);
+
+/* graph.c */
+struct SharedGraph *shared_graph_new(Arena *arena);
+Value graph_value(Renderer *renderer);
 /* What `model` is for that node. */
 Value node_value(Renderer *renderer, const DbtNode *node);
 /* An object with the attributes in the dict `fields`, which prints as its `_message`. */

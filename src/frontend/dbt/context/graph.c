@@ -1,0 +1,127 @@
+/* The project as templates see it: one node's entry, the whole `graph`, and plain records. */
+#include "frontend/dbt/context/renderer.h"
+
+typedef struct {
+    Object object;
+    Value fields;
+} Record;
+
+static Value record_fields(const void *self) {
+    return ((const Record *)self)->fields;
+}
+
+static Value record_attribute(Render *render, const void *self, const char *name) {
+    return value_attribute(render, record_fields(self), value_text(name));
+}
+
+static Value record_to_dict(Call *call) {
+    return value_plain(call->self);
+}
+
+static void record_print(GString *out, const void *self, bool repr G_GNUC_UNUSED) {
+    value_print(out, value_or(dict_get(record_fields(self), "_message"), value_text("<record>")));
+}
+
+static const Native RECORD_METHODS[] = {{"to_dict", "*", record_to_dict, 0}, {0}};
+
+static const Class RECORD = {"record", RECORD_METHODS, .attribute = record_attribute,
+                             .plain = record_fields, .print = record_print};
+
+Value record_new(Arena *arena, Value fields) {
+    Record *record = arena_create(arena, Record);
+    *record = (Record){{&RECORD}, fields};
+    return value_object(record);
+}
+
+/* A node's entry in the manifest. Most templates want only a name from it, so it is made late. */
+typedef struct {
+    Object object;
+    Renderer *renderer;
+    const DbtNode *node;
+    Value entry;
+} NodeValue;
+
+static Value describe(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
+    return value_from_yaml(arena, dbt_describe(dbt, arena, node));
+}
+
+static Value node_entry(const void *self) {
+    NodeValue *value = (NodeValue *)self;
+    const Renderer *renderer = value->renderer;
+    if (value_present(value->entry))
+        return value->entry;
+    value->entry = describe(renderer->dbt, renderer->render.arena, value->node);
+    const char *sql =
+        renderer->in_hook && value->node == renderer->node ? renderer->compilation->node_sql : NULL;
+    if (sql) {
+        dict_set(renderer->render.arena, value->entry, "compiled_code", value_text(sql));
+        dict_set(renderer->render.arena, value->entry, "compiled_sql", value_text(sql));
+    }
+    return value->entry;
+}
+
+static Value node_attribute(Render *render, const void *self, const char *name) {
+    const DbtNode *node = ((const NodeValue *)self)->node;
+    const char *const at_hand[][2] = {{"name", node->name},
+                                      {"unique_id", node->id},
+                                      {"resource_type", dbt_kind_name(node->kind)},
+                                      {"package_name", node->package->name}};
+    for (size_t i = 0; i < G_N_ELEMENTS(at_hand); i++)
+        if (strcmp(name, at_hand[i][0]) == 0)
+            return value_text(at_hand[i][1]);
+    return value_attribute(render, node_entry(self), value_text(name));
+}
+
+static const Class NODE = {"dict", RECORD_METHODS, .attribute = node_attribute,
+                           .plain = node_entry};
+
+Value node_value(Renderer *renderer, const DbtNode *node) {
+    NodeValue *value = arena_create(renderer->render.arena, NodeValue);
+    *value = (NodeValue){{&NODE}, renderer, node, ABSENT};
+    return value_object(value);
+}
+
+/* `graph` is as large as the project, so it is made once, by the first render that wants it. */
+typedef struct SharedGraph {
+    GMutex lock;
+    Arena *arena;
+    Value value;
+} SharedGraph;
+
+static void shared_graph_clear(void *data) {
+    SharedGraph *graph = data;
+    arena_free(graph->arena);
+    g_mutex_clear(&graph->lock);
+}
+
+SharedGraph *shared_graph_new(Arena *arena) {
+    SharedGraph *graph = arena_create(arena, SharedGraph);
+    g_mutex_init(&graph->lock);
+    return arena_adopt(arena, graph, shared_graph_clear);
+}
+
+static Value describe_graph(const DbtProject *dbt, Arena *arena) {
+    static const char *const SECTIONS[] = {"exposures",       "functions",    "groups",
+                                           "metrics",         "nodes",        "sources",
+                                           "semantic_models", "saved_queries"};
+    Value graph = value_dict(arena);
+    for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
+        dict_set(arena, graph, SECTIONS[i], value_dict(arena));
+    LIST_EACH (const DbtNode, node, dbt->nodes)
+        if (node->enabled && node->kind != DBT_UNIT_TEST)
+            dict_set(arena, dict_get(graph, node->kind == DBT_SOURCE ? "sources" : "nodes"),
+                     node->id, describe(dbt, arena, node));
+    return graph;
+}
+
+Value graph_value(Renderer *renderer) {
+    if (renderer->stage != STAGE_EXECUTE)
+        return value_dict(renderer->render.arena);
+    SharedGraph *graph = renderer->context->graph;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&graph->lock);
+    if (!graph->arena) {
+        graph->arena = arena_new();
+        graph->value = value_freeze(describe_graph(renderer->dbt, graph->arena));
+    }
+    return graph->value;
+}

@@ -43,7 +43,7 @@ static bool is_missing_column(const Diagnostic *error) {
 
 static bool is_missing_column_anywhere(const Query *query, const char *select,
                                        const Diagnostic *error) {
-    if (!is_missing_column(error) || error->sql_offset < 0)
+    if (!is_missing_column(error) || error->sql_offset < 0 || query_has_engine_names(query, select))
         return false;
     g_auto(SqlTokens) tokens = sql_tokenize(select, error->sql_offset, strlen(select), false);
     bool is_string = sql_token(&tokens, 0)->kind == SQL_QUOTED_NAME &&

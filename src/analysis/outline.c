@@ -180,7 +180,7 @@ Columns outline_table(const Query *query, const SqlTokens *tokens, const FromIte
     return outline_finish(&outline);
 }
 
-Columns outline_columns(const Query *query, const GString *sql, Columns declared, Arena *arena) {
+Columns outline_columns(const Query *query, const char *sql, Columns declared, Arena *arena) {
     g_auto(SqlTokens) tokens = query_tokens(query, sql);
     Outline outline = outline_start(query, &tokens, arena);
     add_columns(&outline, declared);

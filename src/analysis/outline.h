@@ -24,4 +24,4 @@ Columns outline_table(const Query *query, const SqlTokens *tokens, const FromIte
                       Arena *arena);
 
 /* `declared`, and after them the other columns of the whole of `sql`. */
-Columns outline_columns(const Query *query, const GString *sql, Columns declared, Arena *arena);
+Columns outline_columns(const Query *query, const char *sql, Columns declared, Arena *arena);

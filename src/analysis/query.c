@@ -87,9 +87,9 @@ Query *query_new(const Analysis *analysis, const Node *node, Arena *arena, Diagn
     return query;
 }
 
-SqlTokens query_tokens(const Query *query, const GString *sql) {
+SqlTokens query_tokens(const Query *query, const char *sql) {
     bool backslash_escapes = compilation_dialect(&query->compilation)->backslash_escapes;
-    SqlTokens tokens = sql_tokenize(sql->str, 0, sql->len, backslash_escapes);
+    SqlTokens tokens = sql_tokenize(sql, 0, strlen(sql), backslash_escapes);
     sql_mark_tables(&tokens);
     return tokens;
 }
@@ -122,14 +122,25 @@ Columns query_columns(Arena *arena, Columns bound) {
     return columns;
 }
 
-static void take_columns(const Query *query, Columns bound, Finding *out) {
+bool query_has_engine_names(const Query *query, const char *sql) {
+    g_auto(SqlTokens) tokens = query_tokens(query, sql);
+    for (unsigned i = 0; i < tokens.count; i++)
+        if (sql_is_any(&tokens, i, "values lateral pivot unpivot") ||
+            (tokens.items[i].starts_table && sql_is_name(&tokens, i) &&
+             sql_is(&tokens, sql_path_end(&tokens, i), "(")))
+            return true;
+    return false;
+}
+
+static void take_columns(const Query *query, const char *sql, Columns bound, Finding *out) {
     Facts *facts = &out->facts;
     facts->approximate = query->approximate;
     facts->columns = query_columns(out->arena, bound);
-    bool partial = facts->columns.count < bound.count;
+    bool partial = facts->columns.count < bound.count ||
+                   (query->approximate && query_has_engine_names(query, sql));
     /* Each engine has its own names for expressions without an alias. */
     for (unsigned i = 0; query->approximate && i < bound.count; i++)
-        partial |= strchr(bound.items[i].name, '(') != NULL;
+        partial |= !sql_is_plain_name(bound.items[i].name);
     facts->certainty = partial ? COLUMNS_PARTIAL : COLUMNS_KNOWN;
 }
 
@@ -210,10 +221,11 @@ static void judge(const Query *query, const MappedText *sql, Finding *bound, Fin
     switch (bound->outcome) {
     case BIND_TYPED:
         finding_borrow(out, bound);
-        take_columns(query, bound->facts.columns, out);
+        take_columns(query, sql->string->str, bound->facts.columns, out);
         if (node->materialization == MATERIALIZE_VIEW ||
             node->materialization == MATERIALIZE_EPHEMERAL)
-            out->facts.untyped = untyped_find(query, sql->string, bound->facts.columns, out->arena);
+            out->facts.untyped =
+                untyped_find(query, sql->string->str, bound->facts.columns, out->arena);
         if (node->snapshot)
             add_snapshot_columns(node->snapshot, out);
         break;
@@ -271,5 +283,5 @@ void query_examine(const Analysis *analysis, const Node *node, Finding *out) {
         judge(query, sql, bound, out);
     if (out->facts.certainty == COLUMNS_UNKNOWN && node->kind != NODE_DATA_TEST)
         out->facts.columns =
-            outline_columns(query, sql->string, declared_columns(arena, node), out->arena);
+            outline_columns(query, sql->string->str, declared_columns(arena, node), out->arena);
 }

@@ -24,7 +24,7 @@ typedef struct {
 Query *query_new(const Analysis *analysis, const Node *node, Arena *arena, Diagnostics *diags);
 
 /* The tokens of what the query has compiled, with tables marked. */
-SqlTokens query_tokens(const Query *query, const GString *sql);
+SqlTokens query_tokens(const Query *query, const char *sql);
 
 /* Binds `select` over the tables that compiling has asked for. `purpose` tells apart the several
  * queries that one node gives rise to. */
@@ -33,8 +33,11 @@ Finding *query_bind(const Query *query, const char *purpose, const char *select)
 /* The columns that a table of the binder's result would have. It shares their strings. */
 Columns query_columns(Arena *arena, Columns bound);
 
+/* Whether the SQL has a table whose columns each engine names in its own way, such as range(3). */
+bool query_has_engine_names(const Query *query, const char *sql);
+
 /* The `untyped` of a query whose result has the columns `bound`. */
-const char **untyped_find(const Query *query, const GString *sql, Columns bound, Arena *arena);
+const char **untyped_find(const Query *query, const char *sql, Columns bound, Arena *arena);
 
 /* Why an error of the binder may be no fault of the query's, or NULL if it is one. */
 const char *query_excuse(const Query *query, const char *select, const Diagnostic *error);

@@ -107,7 +107,7 @@ static void gather_tables(Search *search, unsigned at) {
 }
 
 static void search_marker(Search *search) {
-    search->tokens = query_tokens(search->query, search->sql->string);
+    search->tokens = query_tokens(search->query, search->sql->string->str);
     unsigned at = 0;
     while (at < search->tokens.count && !sql_is(&search->tokens, at, MARKER))
         at++;

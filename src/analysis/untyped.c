@@ -3,7 +3,7 @@
 #include "analysis/query.h"
 
 /* Spares most queries a second binding. */
-static bool may_have_untyped(const Query *query, const GString *sql) {
+static bool may_have_untyped(const Query *query, const char *sql) {
     if (query->reads_untyped)
         return true;
     g_auto(SqlTokens) tokens = query_tokens(query, sql);
@@ -22,11 +22,11 @@ static const char *probe_for(const Column *column) {
     return strcmp(column->engine_type, "INTEGER[]") == 0 ? "[true]" : NULL;
 }
 
-const char **untyped_find(const Query *query, const GString *sql, Columns bound, Arena *arena) {
+const char **untyped_find(const Query *query, const char *sql, Columns bound, Arena *arena) {
     if (!may_have_untyped(query, sql))
         return NULL;
     g_autoptr(GString) select = g_string_new(NULL);
-    g_string_printf(select, "FROM (%s\n) UNION ALL SELECT ", sql->str);
+    g_string_printf(select, "FROM (%s\n) UNION ALL SELECT ", sql);
     for (unsigned i = 0; i < bound.count; i++) {
         const char *probe = probe_for(&bound.items[i]);
         g_string_append_printf(select, "%s, ", probe ? probe : "NULL");

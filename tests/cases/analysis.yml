@@ -147,6 +147,9 @@
     models/b.sql: SELECT ctid FROM smelt.raw.users
     models/c.sql: SELECT count(*) FROM smelt.raw.users
     models/d.sql: SELECT count FROM smelt.c
+    models/e.sql: SELECT * FROM (VALUES (1)) v
+    models/f.sql: SELECT column1 FROM smelt.e
+    models/g.sql: SELECT g.g FROM generate_series(1, 3) g
   steps:
     - {run: validate, says: [0 errors, another engine]}
     - write: {models/a.sql: SELECT nmae FROM smelt.raw.users}

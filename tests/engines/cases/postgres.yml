@@ -196,6 +196,6 @@
       write: {seeds/t.csv: "id,more\n2,0\n"}
       run: seed --full-refresh
       exit: 1
-      says: function total() depends on
+      says: function main.total() depends on
       never: CASCADE
       rows: {SELECT total(): [[1]]}

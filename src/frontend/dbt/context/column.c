@@ -38,8 +38,8 @@ static int family_of(Value column) {
     static const char *const FAMILIES[] = {
         ",text,character varying,character,varchar,string,",
         ",real,float4,float,double precision,float8,double,",
-        ",tinyint,smallint,integer,int,bigint,hugeint,utinyint,usmallint,uinteger,ubigint,"
-        "smallserial,serial,bigserial,int1,int2,int4,int8,serial2,serial4,serial8,short,long,",
+        (",tinyint,smallint,integer,int,bigint,hugeint,utinyint,usmallint,uinteger,ubigint,"
+         "smallserial,serial,bigserial,int1,int2,int4,int8,serial2,serial4,serial8,short,long,"),
         ",numeric,decimal,",
     };
     g_autofree char *wanted = g_strconcat(",", fields_of(column)[DTYPE].text, ",", NULL);

@@ -118,10 +118,11 @@ Value graph_value(Renderer *renderer) {
     if (renderer->stage != STAGE_EXECUTE)
         return value_dict(renderer->render.arena);
     SharedGraph *graph = renderer->context->graph;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&graph->lock);
+    g_mutex_lock(&graph->lock);
     if (!graph->arena) {
         graph->arena = arena_new();
         graph->value = value_freeze(describe_graph(renderer->dbt, graph->arena));
     }
+    g_mutex_unlock(&graph->lock);
     return graph->value;
 }

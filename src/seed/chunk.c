@@ -43,7 +43,7 @@ static void set_fault(Chunk *chunk, ChunkFault fault, size_t at) {
 /* Whether a row holds only separators and spaces. To dbt, one with all its cells is NULLs. */
 static bool is_blank(const Layout *layout, const char *at, const char *end, size_t cells) {
     uint8_t delimiter = layout->syntax.delimiter;
-    if (G_LIKELY((signed char)*at > ' ' && *at != delimiter) || layout->keep_blank_rows)
+    if (G_LIKELY((signed char)*at > ' ' && (uint8_t)*at != delimiter) || layout->keep_blank_rows)
         return false;
     bool whole = cells == layout->most_cells;
     if (seed_follows_dbt(layout->settings) && (whole || (cells > 1 && layout->settings->pad_rows)))

@@ -121,7 +121,7 @@ static bool take_time(Reading *reading, bool *strict) {
     return reading->traits & TRAIT_NO_SECONDS || !take(reading, '.') || take_fraction(reading);
 }
 
-/* moment: YYYY "-" M "-" D [(" " | "T") time [[" "] offset]] */
+/* moment: YYYY "-" M "-" D [" " time [[" "] offset]] | YYYY "-" MM "-" DD "T" time [offset] */
 CellKind moment_parse(const char *text, size_t length, Moment *out) {
     Reading reading = start_reading(text, length);
     if (!take_number(&reading, 4, 4, &reading.date.year) || !take(&reading, '-') ||
@@ -130,13 +130,14 @@ CellKind moment_parse(const char *text, size_t length, Moment *out) {
         return KIND_TEXT;
     bool strict = reading.at - text == 10 && reading.date.year >= 1000;
     CellKind kind = strict ? KIND_DATE : KIND_LOOSE_DATE;
-    bool iso = take(&reading, 'T');
+    bool iso = reading.at - text == 10 && take(&reading, 'T');
     if (iso || take(&reading, ' ')) {
         if (!take_time(&reading, &strict))
             return KIND_TEXT;
         kind = iso ? KIND_ISO_TIMESTAMP : strict ? KIND_TIMESTAMP : KIND_LOOSE_TIMESTAMP;
         if (reading.at < reading.end) {
-            take(&reading, ' ');
+            if (!iso)
+                take(&reading, ' ');
             if (!take_offset(&reading))
                 return KIND_TEXT;
             kind = iso ? KIND_ISO_ZONED : KIND_ZONED_TIMESTAMP;

@@ -66,7 +66,7 @@ static inline bool scan_is_line_end(char c) {
 /* Steps over spaces, tabs and no-break spaces, though not over the delimiter. */
 static inline const char *scan_skip_spaces(const char *at, const char *end, uint8_t delimiter) {
     for (;;) {
-        if (at < end && (*at == ' ' || *at == '\t') && *at != delimiter)
+        if (at < end && (*at == ' ' || *at == '\t') && (uint8_t)*at != delimiter)
             at++;
         else if (end - at >= 2 && at[0] == '\xC2' && at[1] == '\xA0')
             at += 2;
@@ -77,7 +77,7 @@ static inline const char *scan_skip_spaces(const char *at, const char *end, uint
 static inline const char *scan_skip_spaces_back(const char *start, const char *at,
                                                 uint8_t delimiter) {
     for (;;) {
-        if (at > start && (at[-1] == ' ' || at[-1] == '\t') && at[-1] != delimiter)
+        if (at > start && (at[-1] == ' ' || at[-1] == '\t') && (uint8_t)at[-1] != delimiter)
             at--;
         else if (at - start >= 2 && at[-2] == '\xC2' && at[-1] == '\xA0')
             at -= 2;

@@ -91,7 +91,7 @@ static void read_separators(SeedSettings *settings, const Yaml *map, Diagnostics
     Span span = (thousands ? thousands : decimal)->span;
     if (g_utf8_strlen(mark, -1) != 1 || g_ascii_isalnum(*mark) || strchr("+-", *mark))
         diag_error(diags, span, "\"thousands_separator\" must be one mark, such as \",\" or \" \"");
-    else if (*mark == settings->decimal_separator)
+    else if ((uint8_t)*mark == settings->decimal_separator)
         diag_error(diags, span, "\"thousands_separator\" must differ from \"decimal_separator\"");
 }
 

@@ -239,7 +239,7 @@ static Seed *open_counting_file(Arena *arena) {
 
 static void test_batches_are_row_groups(void) {
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GString) file = write_counting_file(300000);
+    g_string_free(write_counting_file(300000), true);
     g_autoptr(Seed) seed = open_counting_file(arena);
     g_autoptr(BatchStream) stream = seed_stream(seed);
     for (int64_t row = 0; row < 300000; row += 122880) {
@@ -296,7 +296,7 @@ static void test_unsaved_text(void) {
 /* The flag stays up, so this comes last. */
 static void test_interruption(void) {
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GString) file = write_counting_file(200000);
+    g_string_free(write_counting_file(200000), true);
     g_autoptr(Seed) seed = open_counting_file(arena);
     interrupt_raise();
     assert_stream_fails(seed, "interrupt");

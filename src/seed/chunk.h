@@ -90,6 +90,7 @@ size_t chunk_cells(const Chunk *chunk, unsigned column, size_t row, size_t count
 Cell chunk_cell(const Chunk *chunk, unsigned column, size_t row, bool trim);
 /* Copies a cell without its escapes, and returns the end. It may write SCAN_MARGIN bytes more. */
 char *chunk_copy_cell(const Chunk *chunk, Cell cell, char *out);
+/* The same as a string in `arena`. */
 char *chunk_cell_text(const Chunk *chunk, Cell cell, Arena *arena);
 
 /* The line ends in `text` from one byte up to another. */

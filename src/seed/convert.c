@@ -101,7 +101,7 @@ static bool convert_brief(const Field *field, const Chunk *chunk, const Cell *ce
     const Tally *tally = &field->tally;
     int scale = field->column.type.scale;
     if (!chunk->layout->syntax.vector_bits || field->plan.style.thousands ||
-        field->tally.traits & (KIND_SET(KIND_CODE) | TRAIT_EXPONENT | TRAIT_LAST_POINT) ||
+        tally->traits & (KIND_SET(KIND_CODE) | TRAIT_EXPONENT | TRAIT_LAST_POINT) ||
         MAX(tally->whole, 1) + tally->scale > DOUBLE_SAFE_DIGITS ||
         (scaled && tally->scale > scale))
         return false;

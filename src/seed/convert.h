@@ -14,6 +14,7 @@ typedef struct {
     size_t room; /* in `bytes` */
 } Converter;
 
+/* Starts a column of a batch. It must be finished, even if the batch is given up. */
 Converter converter_start(const Field *field, size_t rows, size_t most_bytes);
 /* Appends `count` rows of a chunk, TILE_ROWS at most. */
 void converter_add(Converter *converter, const Chunk *chunk, size_t row, size_t count);

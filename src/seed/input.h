@@ -45,6 +45,7 @@ typedef XXH128_hash_t Digest;
 Digest seed_digest(const char *bytes, size_t length);
 /* The digest of the blocks so far and then `block`. It starts as zero. */
 Digest seed_digest_chain(Digest so_far, Digest block);
+/* The chain of all the blocks, hashed on every core. */
 bool seed_input_digest(const SeedInput *input, SeedTuning tuning, Digest *out, Diagnostics *diags);
 
 static inline size_t seed_input_blocks(const SeedInput *input, SeedTuning tuning) {

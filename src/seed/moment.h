@@ -16,6 +16,7 @@ typedef struct {
 CellKind moment_parse(const char *text, size_t length, Moment *out);
 /* Reads a text by a format in the style of strptime. */
 bool moment_parse_format(const char *text, size_t length, const char *format, Moment *out);
+/* Fails, at `span`, if moment_parse_format cannot use a format. */
 bool moment_check_format(const char *format, Span span, Diagnostics *diags);
 /* TYPE_DATE, TYPE_TIMESTAMP or TYPE_TIMESTAMPTZ, by what the format holds. */
 TypeKind moment_format_type(const char *format);

@@ -20,16 +20,15 @@ typedef struct {
 /* A column of the file. */
 typedef struct {
     Column column;
-    unsigned index; /* among the cells of a row */
-    const SeedColumn *declared;
-    const char *pin; /* the type that the user gave it, as written; or NULL */
-    ColumnType pinned;
-    bool unnamed; /* in the header */
-    bool ignored; /* its cells need no survey */
+    unsigned index;             /* among the cells of a row */
+    const SeedColumn *declared; /* or NULL */
+    const char *pin;            /* the type that the user gave it, as written; or NULL */
+    ColumnType pinned;          /* what its cells are checked against */
+    bool unnamed;               /* in the header */
+    bool ignored;               /* its cells need no survey */
     TallyPlan plan;
 
     Tally tally;
-
     uint32_t first_extent[TRAIT_BITS]; /* where each kind and trait was first seen */
 
     CellUse use;
@@ -55,8 +54,8 @@ struct Seed {
 
     Layout layout;
     uint64_t header, header_line; /* where it starts */
-    uint64_t body, body_line;     /* where the rows start */
     uint64_t header_check;        /* a hash of its bytes */
+    uint64_t body, body_line;     /* where the rows start */
     Field *fields;                /* layout.most_cells of them */
 
     GArray *extents; /* of Extent, each with at least one row */
@@ -73,18 +72,24 @@ static inline const Extent *seed_extent(const Seed *seed, size_t index) {
 }
 
 /* The steps of seed_open, in order. */
+
+/* header.c: sets the layout, the fields with the names that they have, and where the rows start. */
 bool seed_read_header(Seed *seed, Diagnostics *diags);
+/* names.c: gives each field a name of its own, and its declaration. */
 bool seed_name_fields(Seed *seed, Diagnostics *diags);
+/* pinned.c: decides what the survey must find out about a field. */
 bool seed_plan_field(Seed *seed, Field *field, Diagnostics *diags);
-/* Also gives the digest of the input. */
+/* survey.c: fills in the extents and the tallies, and gives the digest of the input. */
 bool seed_survey(Seed *seed, Digest *digest, Diagnostics *diags);
+/* pinned.c: for the survey, checks a declared field against `part`, the newest extent's tally. */
+bool seed_check_declared(Seed *seed, Field *field, const Tally *part, Diagnostics *diags);
+/* pinned.c and infer.c: set the type of a field that has a pin, or has none. */
 bool seed_settle_pinned(Seed *seed, Field *field, Diagnostics *diags);
 void seed_infer(const Seed *seed, Field *field);
-void seed_advise(Seed *seed, Field *field, Diagnostics *diags);
+/* names.c: warns of columns that have no name, or that the sidecar lacks. */
 void seed_advise_on_names(const Seed *seed, Diagnostics *diags);
-
-/* Checks a declared column against `part`, the tally of the newest extent. */
-bool seed_check_declared(Seed *seed, Field *field, const Tally *part, Diagnostics *diags);
+/* advice.c: says why an inferred field is text, and warns if that is likely a slip. */
+void seed_advise(Seed *seed, Field *field, Diagnostics *diags);
 
 /* A seed on the same file with other settings, that reports nothing; NULL if it cannot be read so.
  * With `spellings`, every column's tally tries the common spellings of dates. */
@@ -131,6 +136,7 @@ Sighting seed_find_cell(Seed *seed, const Field *field, size_t extent, Tally bef
                         TallyTest *test, const void *data);
 /* The first cell of the column that has one of these kinds and traits. */
 Sighting seed_find_marked(Seed *seed, const Field *field, unsigned marks);
+/* Its place, or the file as a whole if it was not found. */
 Location seed_sighting_location(Seed *seed, const Field *field, Sighting sighting);
 
 /* The ways to write numbers that are recognized without a setting. The last has no point. */
@@ -143,6 +149,7 @@ typedef struct {
     Spellings ruled_out; /* of dates */
     unsigned styles;     /* of numbers: a bit for each of SEED_NUMERAL_STYLES that reads them */
 } Look;
+/* The field must be inferred text. */
 Look seed_look(Seed *seed, const Field *field);
 /* Whether `misfits` of `total` cells are few enough to be slips. */
 bool seed_are_few(int64_t misfits, int64_t total);

@@ -23,8 +23,8 @@ static unsigned count_gains(const Seed *seed, const Seed *other) {
     return gains;
 }
 
-/* Whether some column is a number only to `best`. Then it rules the rival's style out. */
-static bool outreads(const Seed *best, const Seed *rival) {
+/* Whether every column that is a number to `rival` is one to `best`. */
+static bool covers(const Seed *best, const Seed *rival) {
     for (unsigned i = 0; i < best->columns.count; i++)
         if (column_type_is_numeric(rival->columns.items[i].type) &&
             !column_type_is_numeric(best->columns.items[i].type))
@@ -46,21 +46,21 @@ static const SeedSettings *choose_style(const Seed *seed, unsigned styles, Arena
     g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func((GDestroyNotify)seed_close);
     const Seed *best = NULL;
     for (unsigned i = 0; SEED_NUMERAL_STYLES[i].point; i++) {
-        Seed *trial =
-            styles >> i & 1
-                ? seed_reopen(seed, with_style(seed, SEED_NUMERAL_STYLES[i], arena), false)
-                : NULL;
-        if (trial && count_gains(seed, trial) > (best ? count_gains(seed, best) : 0))
+        if (!(styles >> i & 1))
+            continue;
+        Seed *trial = seed_reopen(seed, with_style(seed, SEED_NUMERAL_STYLES[i], arena), false);
+        if (!trial)
+            continue;
+        g_ptr_array_add(trials, trial);
+        if (count_gains(seed, trial) > (best ? count_gains(seed, best) : 0))
             best = trial;
-        if (trial)
-            g_ptr_array_add(trials, trial);
     }
     if (!best)
         return seed->settings;
     LIST_EACH (Seed, rival, trials) {
         unsigned gains = count_gains(seed, rival);
         if (gains && rival->settings->decimal_separator != best->settings->decimal_separator &&
-            (gains == count_gains(seed, best) || !outreads(best, rival)))
+            (gains == count_gains(seed, best) || !covers(best, rival)))
             return seed->settings;
     }
     return best->settings;

@@ -49,7 +49,7 @@ static void tally_chunk(const Seed *seed, const Chunk *chunk, Tally *tallies) {
             const Field *field = &seed->fields[column];
             Tally *tally = &tallies[column];
             if (!field->column.not_null &&
-                (field->ignored || tally_is_settled(tally, &field->plan))) {
+                (field->ignored || tally_is_settled(tally, &field->plan, chunk))) {
                 tally_unseen(tally, count);
                 continue;
             }

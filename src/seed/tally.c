@@ -2,9 +2,9 @@
  * following cells as have the usual form of the same kind. */
 #include "seed/tally.h"
 
-/* A type is never judged on a sample. This many cells only settle that text is plainly text, which
- * spares the search for the few cells to warn about. */
-enum { CELLS_TO_SETTLE = 32 };
+/* A type is never judged on a sample. One cell of text decides that, and these only say when there
+ * are too many for a warning about a few: so many cells, and text in over one row in so many. */
+enum { CELLS_TO_SETTLE = 32, ROWS_FOR_EACH_TEXT = 16 };
 
 static inline bool is_boolean(const char *text, size_t length) {
     static const char words[][sizeof(uint64_t)] = {"true", "false"};
@@ -59,8 +59,9 @@ static const Cell *run_booleans(const Chunk *chunk, const Cell *cell, const Cell
 /* Whether a plain number would change nothing in the tally but its count, provided that a double
  * holds it. */
 static inline bool adds_nothing(const Tally *tally, PlainNumeral plain) {
-    int whole = (int)plain.whole, scale = (int)plain.scale, zero = plain.point[-whole] == '0';
-    if (whole - zero > (tally->whole & (zero - 1)) || scale > tally->scale ||
+    int whole = (int)plain.whole, scale = (int)plain.scale;
+    int most = plain.point[-whole] == '0' ? 1 : tally->whole; /* a zero must stand alone */
+    if (whole > most || scale > tally->scale ||
         plain.negative > ((tally->traits & TRAIT_NEGATIVE) != 0))
         return false;
     if (scale > tally->exact_scale &&
@@ -194,11 +195,11 @@ static void try_format(Tally *tally, int which, const char *format, const Chunk 
     }
 }
 
-bool tally_is_settled(const Tally *tally, const TallyPlan *plan) {
+bool tally_is_settled(const Tally *tally, const TallyPlan *plan, const Chunk *chunk) {
+    int64_t many = MAX(tally->values / 2, (int64_t)chunk->row_count / ROWS_FOR_EACH_TEXT);
     return tally->values >= CELLS_TO_SETTLE && !plan->every_cell &&
-           (tally->kinds[KIND_CODE] || tally->kinds[KIND_TEXT] > tally->values / 2) &&
-           !tally->formatted[0] && !tally->formatted[1] &&
-           !(plan->spellings && spellings_remain(tally->ruled_out));
+           (tally->kinds[KIND_CODE] || tally->kinds[KIND_TEXT] > many) && !tally->formatted[0] &&
+           !tally->formatted[1] && !(plan->spellings && spellings_remain(tally->ruled_out));
 }
 
 void tally_unseen(Tally *tally, size_t count) {
@@ -212,7 +213,7 @@ void tally_cells(Tally *tally, const TallyPlan *plan, const Chunk *chunk, const 
         if (plan->formats[which])
             try_format(tally, which, plan->formats[which], chunk, cells, count);
     for (const Cell *cell = cells, *end = cells + count; cell < end;) {
-        if (tally_is_settled(tally, plan)) {
+        if (tally_is_settled(tally, plan, chunk)) {
             tally_unseen(tally, end - cell);
             return;
         }

@@ -29,9 +29,11 @@ typedef struct {
 /* Counts up to TILE_ROWS cells, none of them NULL. */
 void tally_cells(Tally *tally, const TallyPlan *plan, const Chunk *chunk, const Cell *cells,
                  size_t count);
-/* Whether the column is text beyond doubt, so that further cells need only tally_unseen. */
-bool tally_is_settled(const Tally *tally, const TallyPlan *plan);
+/* Whether the column is text beyond doubt, so that the chunk's further cells need only
+ * tally_unseen. */
+bool tally_is_settled(const Tally *tally, const TallyPlan *plan, const Chunk *chunk);
 void tally_unseen(Tally *tally, size_t count);
+/* The order of the parts makes no difference. */
 void tally_add(Tally *total, const Tally *part);
 
 /* The number of cells that are of one of `kinds`. */

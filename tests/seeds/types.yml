@@ -94,3 +94,7 @@
   csv: "day,at\n2024-1-5,2024-01-05 9:30\n"
   pin: {columns: [{name: day, type: DATE}, {name: at, type: TIMESTAMP}]}
   rows: [["2024-01-05", "2024-01-05 09:30:00"]]
+
+- name: few-cells-that-all-come-first
+  csv: ["mean\n", ["n/a\n", 40], ["1.5\n", 1000]]
+  says: [warning, "t.csv:2", 39 more]

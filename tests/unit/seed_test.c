@@ -285,11 +285,11 @@ static void test_changed_file(void) {
 static void test_unsaved_text(void) {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(Workspace) workspace = workspace_new(".");
-    g_hash_table_insert(workspace->unsaved, g_strdup("new.csv"), g_strdup("zip\n02134\nö\n"));
+    g_hash_table_insert(workspace->unsaved, g_strdup("new.csv"), g_strdup("zip,é\n02134,ö\n"));
     SeedSettings *settings = settings_from(arena, SEED_RULES_SMELT, "encoding: utf-16");
     g_autoptr(Seed) seed = seed_open(workspace, "new.csv", settings, NULL);
     g_autofree char *found = seed_transcript(seed);
-    g_assert_cmpstr(found, ==, "<zip> VARCHAR \n<02134> \n<ö> ");
+    g_assert_cmpstr(found, ==, "<zip> VARCHAR <é> VARCHAR \n<02134> <ö> ");
     g_assert_cmpstr(seed_type_reason(seed, 0), ==, "02134 has a leading zero");
 }
 

@@ -108,8 +108,8 @@
     - run: build
       exit: 2
       says: ["m.sql:1:8", lacks the argument "bottom", "lib.sql:1:14", "m.sql:2:34", takes 3, "m.sql:3:28",
-             did you mean "bottom"?, given twice, follows one with a name, needs brackets,
-             did you mean "smelt.functions.ratio"?, "is a seed, not a function"]
+             did you mean "bottom", given twice, follows one with a name, needs brackets,
+             did you mean "smelt.functions.ratio", "is a seed, not a function"]
 
 - name: an engine's error inside a function shows both places
   files:

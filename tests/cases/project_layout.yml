@@ -258,7 +258,7 @@
       targets:
         dev: {type: postgres, host: 127.0.0.1, pasword: hunter2hunter2, url: "postgres://u:sesame-open@127.0.0.1/d"}
   steps:
-    - {run: ls, exit: 2, says: did you mean "password"?, never: [hunter2, sesame]}
+    - {run: ls, exit: 2, says: did you mean "password", never: [hunter2, sesame]}
     - write: {smelt.yml: "targets:\n  dev: {password: hunter2hunter2: ]"}
       run: ls
       exit: 2
@@ -297,9 +297,9 @@
   steps:
     - run: ls
       exit: 2
-      says: ["smelt.yml:1:10", "smelt.yml:2:1", did you mean "paths"?, "smelt.yml:3:26", did you mean "table"?,
-             "smelt.yml:5:23", did you mean "schema"?, "smelt.yml:7:3", did you mean "smelt.orders"?,
-             did you mean "materialization"?, '"users" could mean "a.users" or "b.users"']
+      says: ["smelt.yml:1:10", "smelt.yml:2:1", did you mean "paths", "smelt.yml:3:26", did you mean "table",
+             "smelt.yml:5:23", did you mean "schema", "smelt.yml:7:3", did you mean "smelt.orders",
+             did you mean "materialization", '"users" could mean "a.users" or "b.users"']
 
 - name: a broken sidecar fails its seed alone
   files:
@@ -314,7 +314,7 @@
   steps:
     - run: build
       exit: 1
-      says: ["seeds/typo.yml:1:1", did you mean "delimiter"?, seeds/torn.yml, listed twice, skip view reader]
+      says: ["seeds/typo.yml:1:1", did you mean "delimiter", seeds/torn.yml, listed twice, skip view reader]
       rows: {FROM good: [[1]]}
 
 - name: data tests in each spelling
@@ -349,4 +349,4 @@
           SELECT 1 AS x
       run: ls
       exit: 2
-      says: ["models/uses.sql:2:23", did you mean "not_null"?, needs a list of values, did you mean "smelt.codes"?]
+      says: ["models/uses.sql:2:23", did you mean "not_null", needs a list of values, did you mean "smelt.codes"]

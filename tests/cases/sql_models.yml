@@ -108,7 +108,7 @@
   steps:
     - run: build
       exit: 2
-      says: ["models/a.sql:4:17", unknown reference "smelt.staging.ordres", did you mean "smelt.staging.orders"?,
+      says: ["models/a.sql:4:17", unknown reference "smelt.staging.ordres", did you mean "smelt.staging.orders",
              "models/b.sql:1:6", by its address, an address must follow]
       never: below.sql
 
@@ -189,7 +189,7 @@
         models/b.sql: "---\nincremental: {granularity: days, lookback: -1}\n---\nSELECT 1"
       run: ls
       exit: 2
-      says: [must be a table, needs a "partition_column", did you mean "day"?, count of partitions]
+      says: [must be a table, needs a "partition_column", did you mean "day", count of partitions]
 
 - name: a query takes references and calls
   files:
@@ -198,4 +198,4 @@
   steps:
     - run: build
     - {run: [query, --format, csv, "SELECT smelt.functions.twice(a.x) AS y FROM smelt.raw.a"], stdout: "y\n4\n"}
-    - {run: [query, "FROM smelt.a"], exit: 1, says: did you mean "smelt.raw.a"?}
+    - {run: [query, "FROM smelt.a"], exit: 1, says: did you mean "smelt.raw.a"}

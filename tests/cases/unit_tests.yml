@@ -67,7 +67,7 @@
     - {run: test -s extra_row, exit: 1, says: &extra_row ["0 expected rows missing, 1 unexpected", "+ actual"]}
     - run: test -s misspelt_input
       exit: 1
-      says: ["tests/t.sql:15:33", '"marts.revenue" does not read "staging.ordres"', did you mean "staging.orders"?]
+      says: ["tests/t.sql:15:33", '"marts.revenue" does not read "staging.ordres"', did you mean "staging.orders"]
 
 - name: the SQL form fails when it should
   files:
@@ -81,7 +81,7 @@
     - {run: test -s wrong_value, exit: 1, says: *wrong_value}
     - {run: test -s missing_row, exit: 1, says: *missing_row}
     - {run: test -s extra_row, exit: 1, says: *extra_row}
-    - {run: test -s misspelt_input, exit: 1, says: ["tests/t.sql:4:65", did you mean "staging.orders"?]}
+    - {run: test -s misspelt_input, exit: 1, says: ["tests/t.sql:4:65", did you mean "staging.orders"]}
 
 - name: other mistakes fail the test alone
   files:
@@ -100,7 +100,7 @@
   steps:
     - run: test
       exit: 1
-      says: [did you mean "amount"?, did you mean "zip"?, did you mean "per_day"?, does not read "raw.orders",
+      says: [did you mean "amount", did you mean "zip", did you mean "per_day", does not read "raw.orders",
              has no EXPECT, mocked twice, "tests/t.sql:7:61", ERROR test writes, ok test fine, no model is called "revenu"]
 
 - name: mocks take real types, and what is left out is NULL or empty

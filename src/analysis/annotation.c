@@ -156,8 +156,10 @@ static MappedText *check_table(Query *query, const char *value, Claim claim,
 
 /* What a parameter holds while its function is checked alone; NULL to leave it as it is. */
 static MappedText *example(Query *query, const Annotation *annotation) {
-    if (annotation->shape == SHAPE_TABLE && !annotation->columns)
+    if (!annotation->columns && !find_family(annotation->type)) {
+        query->claims->guessed = true;
         return NULL;
+    }
     MappedText *text = mapped_text_new();
     if (!annotation->columns) {
         append_example(query->claims, text, annotation->type);
@@ -269,6 +271,36 @@ static bool is_type_error(const Diagnostic *error) {
            strstr(error->message, "cannot compare") || strstr(error->message, "cannot mix");
 }
 
+/* Some places take only a literal, which the stand-in for an argument is not. */
+static bool is_syntax_error(const Query *query, const char *sql, const Diagnostic *error) {
+    g_auto(SqlTokens) tokens = query_tokens(query, sql);
+    unsigned at = 0;
+    while (at < tokens.count && tokens.items[at].start < error->sql_offset)
+        at++;
+    bool at_stand_in = sql_is(&tokens, at, "smelt_argument") ||
+                       sql_is(&tokens, at - 1, "smelt_argument") ||
+                       (sql_is(&tokens, at + 1, "cast") && sql_is(&tokens, at + 3, "null"));
+    return !at_stand_in && strstr(error->message, "syntax error");
+}
+
+/* A name that is no type of DuckDB's and is close to a family's would check nothing, in silence. */
+static void check_spelling(Query *query, const Annotation *annotation) {
+    if (!annotation->type || find_family(annotation->type))
+        return;
+    Arena *arena = query->compilation.arena;
+    GPtrArray *names = arena_list(arena);
+    for (size_t i = 0; i < G_N_ELEMENTS(FAMILIES); i++)
+        g_ptr_array_add(names,
+                        arena_strndup(arena, FAMILIES[i].names, strcspn(FAMILIES[i].names, " ")));
+    const char *nearest = text_nearest(annotation->type, names);
+    const char *select = arena_printf(arena, "SELECT NULL::%s", annotation->type);
+    g_autoptr(Finding) bound = nearest ? query_bind(query, select, select) : NULL;
+    if (bound && bound->outcome == BIND_REFUSED)
+        diag_hint(diag_warning(query->claims->diags, annotation->span,
+                               "\"%s\" is no known type, so it is not checked", annotation->type),
+                  "did you mean \"%c%s\"?", g_ascii_toupper(nearest[0]), nearest + 1);
+}
+
 void function_examine(const Analysis *analysis, const Node *node, Finding *out) {
     if (query_broken_function(analysis, node))
         out->facts.unchecked = "a function that it calls has an error";
@@ -277,8 +309,11 @@ void function_examine(const Analysis *analysis, const Node *node, Finding *out) 
     Diagnostics *diags = &out->facts.diags;
     g_autoptr(Arena) arena = arena_new();
     Query *query = claims_query(analysis, node, arena, diags);
-    LIST_EACH (const Parameter, parameter, node->function->parameters)
+    LIST_EACH (const Parameter, parameter, node->function->parameters) {
         query->claims->guessed |= !parameter->annotation.span.source;
+        check_spelling(query, &parameter->annotation);
+    }
+    check_spelling(query, &node->function->result);
     query->claims->only_examples = true;
     query->compilation.diags = diags;
     g_autoptr(MappedText) sql = compile_checked(query);
@@ -288,7 +323,7 @@ void function_examine(const Analysis *analysis, const Node *node, Finding *out) 
     const Diagnostic *error = diagnostics_first_error(&bound->facts.diags);
     bool typed = !query->claims->guessed;
     if (bound->outcome == BIND_REFUSED && !query_excuse(query, sql->string->str, error) &&
-        (g_strcmp0(error->code, "Parser") == 0 || (typed && is_type_error(error)))) {
+        (is_syntax_error(query, sql->string->str, error) || (typed && is_type_error(error)))) {
         query_blame(query, sql, &bound->facts.diags, diags);
     } else if (typed) {
         query->claims->only_examples = false;

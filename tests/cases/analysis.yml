@@ -194,7 +194,7 @@
     models/lib.sql: |
       smelt.define a(x: Expr<Integer>) -> Expr<Boolean> AS (x + 1)
       smelt.define b(x: Expr<Date>) AS (upper(x))
-      smelt.define c(x) AS (x + + FROM)
+      smelt.define c(x) AS (x +)
       smelt.define d(t: TableExpr<{n: Integer}>) -> TableExpr<{n: Text}> AS (SELECT n FROM t)
       smelt.define fine(t: TableExpr<{n: Integer}>) -> TableExpr<{more: Text}> AS (FROM t)
     models/m.sql: SELECT smelt.a(1), smelt.b(current_date), smelt.c(1)
@@ -203,6 +203,20 @@
       exit: 1
       says: ["lib.sql:1:", "INTEGER, not Boolean", "lib.sql:2:", "lib.sql:3:", "lib.sql:4:", 4 errors]
       never: [models/m.sql]
+
+- name: a parameter may stand wherever its argument could
+  files:
+    models/lib.sql: |
+      smelt.define first(t, n = 1) AS (SELECT * FROM t LIMIT n)
+      smelt.define passed_on(t) AS (FROM smelt.first(t, 2))
+      smelt.define sampled(t: TableExpr, n: Expr<Integer>) AS (FROM t USING SAMPLE n ROWS)
+      smelt.define loosely(t, n) AS (FROM t USING SAMPLE n ROWS)
+      smelt.define field(s, wide: Expr<UInteger>, any: Expr<Any>) AS (s.field)
+  steps:
+    - run: validate --warn-error
+    - write: {models/slip.sql: "smelt.define slip(x: Expr<Numric>) AS (x)"}
+      run: validate
+      says: ['"Numric" is no known type', 'did you mean "Numeric"']
 
 - name: dbt sources may have more columns than they declare
   kind: dbt

@@ -155,7 +155,7 @@ MappedText *expand_function(Compilation *compilation) {
     g_auto(Scope) scope = function_scope(&expansion, function, NULL);
     LIST_EACH (Parameter, parameter, function->parameters) {
         Value value = {.text = mapped_text_new()};
-        mapped_text_printf(value.text, parameter->is_table ? "smelt_argument" : "NULL");
+        mapped_text_printf(value.text, "smelt_argument");
         value.text = offer_for_check(compilation, value.text, &parameter->annotation,
                                      parameter->name, NO_SPAN);
         g_ptr_array_add(scope.values, g_memdup2(&value, sizeof value));

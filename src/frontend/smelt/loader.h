@@ -136,8 +136,8 @@ void references_collect(Project *project, Node *node, Span sql, Span origin, Dia
 /* `sql` with references written out and functions inlined. NULL on error. */
 MappedText *expand_sql(Compilation *compilation, Span sql, Span origin);
 /* call.c */
-/* The body of the compilation's function, as a call with NULL for each argument would inline it.
- * Those arguments are offered to `annotated` with NO_SPAN. */
+/* The body of the compilation's function, as a call with the name smelt_argument for each argument
+ * would inline it. Those arguments are offered to `annotated` with NO_SPAN. */
 MappedText *expand_function(Compilation *compilation);
 
 /* function.c */

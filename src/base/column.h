@@ -24,7 +24,8 @@ enum { DECIMAL_DIGIT_LIMIT = 38 };
 
 typedef struct {
     TypeKind kind;
-    uint8_t precision, scale; /* of a TYPE_DECIMAL */
+    /* Of a TYPE_DECIMAL. A query's column may have a precision of 0: the engine sets no bound. */
+    uint8_t precision, scale;
 } ColumnType;
 
 typedef struct {

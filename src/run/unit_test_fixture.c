@@ -106,7 +106,8 @@ static void make_room(Column *column, const char *sql) {
 
 static void fit_numbers(const Fixture *fixture, int index, Column *column, Diagnostics *diags) {
     TypeKind kind = column->type.kind;
-    if (!column_type_is_numeric(column->type) || kind == TYPE_FLOAT || kind == TYPE_DOUBLE)
+    if (!column_type_is_numeric(column->type) || kind == TYPE_FLOAT || kind == TYPE_DOUBLE ||
+        (kind == TYPE_DECIMAL && !column->type.precision))
         return;
     const char *rounded = NULL;
     LIST_EACH (GPtrArray, row, fixture->rows) {

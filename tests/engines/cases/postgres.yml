@@ -199,3 +199,15 @@
       says: function main.total() depends on
       never: CASCADE
       rows: {SELECT total(): [[1]]}
+
+- name: a unit test keeps the fraction of a numeric that has no scale
+  engines: [postgres]
+  kind: dbt
+  files:
+    models/a.sql: SELECT 1 / 3.0 AS n
+    models/b.sql: "SELECT 2 * n AS n FROM {{ ref('a') }}"
+    models/b.yml: |
+      unit_tests:
+        - {name: doubles, model: b, given: [{input: "ref('a')", rows: [n: 1.25]}], expect: {rows: [n: 2.5]}}
+  steps:
+    - {run: build, says: PASS=3 WARN=0}

@@ -110,7 +110,7 @@ static Finding *examine(const Analysis *analysis, const Node *node) {
         source_examine(analysis, node, finding);
     else if (node->kind == NODE_FUNCTION)
         function_examine(analysis, node, finding);
-    else if (node->kind != NODE_UNIT_TEST && !facts->diags.errors)
+    else if (!node_is(node, KIND(NODE_UNIT_TEST) | KIND(NODE_EXPOSURE)) && !facts->diags.errors)
         query_examine(analysis, node, finding);
     if (facts->certainty == COLUMNS_KNOWN && hooks_may_alter(analysis, node, finding->arena))
         facts->certainty = COLUMNS_PARTIAL;

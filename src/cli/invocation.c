@@ -90,8 +90,8 @@ Project *invocation_project(Invocation *invocation) {
 
 /* dbt's other kinds of resource are known, and there are none of them. */
 static bool read_kinds(Invocation *invocation, const char *flag, NodeKinds *out) {
-    static const char *const absent_kinds[] = {
-        "analysis", "exposure", "metric", "semantic_model", "saved_query", "", NULL};
+    static const char *const absent_kinds[] = {"analysis",    "metric", "semantic_model",
+                                               "saved_query", "",       NULL};
     const char *text = invocation_flag(invocation, flag);
     g_auto(GStrv) names = g_strsplit(text ? text : "", " ", 0);
     *out = text ? 0 : *out;

@@ -2,9 +2,9 @@
 
 const char *node_kind_name(NodeKind kind) {
     static const char *const names[] = {
-        [NODE_SOURCE] = "source",     [NODE_SEED] = "seed",      [NODE_MODEL] = "model",
-        [NODE_SNAPSHOT] = "snapshot", [NODE_DATA_TEST] = "test", [NODE_UNIT_TEST] = "unit_test",
-        [NODE_FUNCTION] = "function",
+        [NODE_SOURCE] = "source",     [NODE_SEED] = "seed",         [NODE_MODEL] = "model",
+        [NODE_SNAPSHOT] = "snapshot", [NODE_DATA_TEST] = "test",    [NODE_UNIT_TEST] = "unit_test",
+        [NODE_FUNCTION] = "function", [NODE_EXPOSURE] = "exposure",
     };
     return names[kind];
 }

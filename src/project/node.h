@@ -13,6 +13,7 @@ typedef enum {
     NODE_DATA_TEST,
     NODE_UNIT_TEST,
     NODE_FUNCTION,
+    NODE_EXPOSURE, /* something outside the project that reads its parents */
     NODE_KIND_COUNT,
 } NodeKind;
 

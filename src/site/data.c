@@ -137,7 +137,7 @@ static json_t *node_json(Gatherer *gatherer, const Node *node) {
         optional_text(sql), "result", json_object_get(gatherer->results, node->id));
     if (node_is(node, TEST_KINDS))
         add_test_details(object, node);
-    else if (node->kind != NODE_FUNCTION)
+    else if (!node_is(node, KIND(NODE_FUNCTION) | KIND(NODE_EXPOSURE)))
         add_table_details(gatherer, object, node);
     return object;
 }

@@ -70,7 +70,7 @@ function nodeView(node) {
       ["Rows", node.rows?.toLocaleString("en")],
       ["Owner", node.owner],
       ["Tags", node.tags.join(", ")],
-      ["Last result", !["source", "function"].includes(node.kind) &&
+      ["Last result", !["source", "function", "exposure"].includes(node.kind) &&
         node.materialization !== "ephemeral" && lastResult(node)],
     ]),
     lineageSection(node),

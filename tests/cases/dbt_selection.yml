@@ -19,6 +19,20 @@
     - {run: "ls -s group:money --indirect-selection empty", stdout: "shop.c\n"}
     - {run: "ls -s colour:red", exit: 2, says: '"colour" is not supported'}
 
+- name: by exposure
+  kind: dbt
+  files:
+    <<: *files
+    models/uses.yml: |
+      exposures:
+        - {name: board, type: dashboard, owner: {name: Sales}, depends_on: [ref('a'), metric('m')]}
+    models/readers.sql: select '{{ graph.exposures.keys() | join if execute }}' as ids
+  steps:
+    - {run: "ls -s +exposure:board", stdout: "exposure:shop.board\nshop.a\nshop.s\n"}
+    - {run: "build -s +exposure:board readers", says: PASS=3, rows: {FROM readers: [[exposure.shop.board]]}}
+    - {run: validate}
+    - {run: docs generate}
+
 - name: by what has changed
   kind: dbt
   files: *files

@@ -50,8 +50,9 @@ static void append_selector(const Node *node, GString *line) {
     g_autofree char *fqn = text_join(node->fqn, ".");
     if (!node->package)
         g_string_append(line, node->id);
-    else if (node->kind == NODE_SOURCE)
-        g_string_append_printf(line, "source:%s.%s", node->package, node->name);
+    else if (node_is(node, KIND(NODE_SOURCE) | KIND(NODE_EXPOSURE)))
+        g_string_append_printf(line, "%s:%s.%s", node_kind_name(node->kind), node->package,
+                               node->name);
     else
         g_string_append_printf(line, "%s%s", node->kind == NODE_UNIT_TEST ? "unit_test:" : "", fqn);
 }

@@ -28,10 +28,12 @@ static const Yaml *sha256(Arena *arena, const char *text) {
 static const Yaml *seed_checksum(const Workspace *workspace, Arena *arena, const DbtNode *node) {
     g_autofree char *absolute = workspace_path(workspace, node->path);
     struct stat status;
-    bool small = stat(absolute, &status) == 0 && status.st_size <= DBT_SEED_HASH_LIMIT;
-    const Source *source = small ? workspace_read(workspace, arena, node->path, NULL) : NULL;
-    if (source)
-        return sha256(arena, g_strstrip((char *)source->text));
+    bool small = stat(absolute, &status) == 0 && S_ISREG(status.st_mode) &&
+                 status.st_size <= DBT_SEED_HASH_LIMIT;
+    g_autofree char *text = NULL;
+    gsize length;
+    if (small && g_file_get_contents(absolute, &text, &length, NULL) && strlen(text) == length)
+        return sha256(arena, g_strstrip(text));
     Hash hash;
     if (!seed_hash(workspace, node->path, seed_settings_new(arena, SEED_RULES_DBT_COPY), &hash,
                    NULL))

@@ -175,7 +175,7 @@ static const Yaml *apply_entry(Arena *arena, const Yaml *config, const Yaml *ent
     static const char *const beside[] = {"meta", "docs", "access", "tags", NULL};
     for (const char *const *key = beside; entry && *key; key++) {
         const Yaml *value = yaml_get(entry, *key);
-        if (!value || (kind != DBT_SOURCE && strcmp(*key, "tags") == 0))
+        if (!value || (kind != DBT_SOURCE && kind != DBT_EXPOSURE && strcmp(*key, "tags") == 0))
             continue;
         Yaml *changed = data_copy(arena, config);
         apply(arena, changed, *key, value, diags);

@@ -18,6 +18,7 @@ typedef enum {
     DBT_TEST,
     DBT_UNIT_TEST,
     DBT_SOURCE,
+    DBT_EXPOSURE,
     DBT_OPERATION, /* a hook of the run, or SQL from the command line */
     DBT_KIND_COUNT,
 } DbtKind;
@@ -129,6 +130,8 @@ static inline const DbtPackage *dbt_root(const DbtProject *dbt) {
 
 /* "model", "seed", "test" ... as in `resource_type`. */
 const char *dbt_kind_name(DbtKind kind);
+/* The map of the manifest that holds that kind: "nodes", "sources" ... */
+const char *dbt_kind_section(DbtKind kind);
 
 /* The value of a flag, else of its DBT_ variable, else NULL. */
 const char *dbt_flag(const DbtProject *dbt, const char *name);

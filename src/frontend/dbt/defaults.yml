@@ -18,6 +18,7 @@ config:
     quoting: {}
     column_types: {}
     full_refresh: null
+    event_time: null
     unique_key: null
     on_schema_change: ignore
     on_configuration_change: apply
@@ -60,6 +61,23 @@ config:
     error_if: "!= 0"
   unit_test: {enabled: true, tags: [], meta: {}}
   source: {enabled: true, tags: [], meta: {}}
+  exposure: {enabled: true, tags: [], meta: {}}
+
+# The fields of the manifest that come straight from a node's properties.
+properties:
+  model: {constraints: [], deprecation_date: null, time_spine: null}
+  source:
+    loader: ""
+    quoting: {database: null, schema: null, identifier: null, column: null}
+    external: null
+    loaded_at_field: null
+    loaded_at_query: null
+    freshness:
+      warn_after: {count: null, period: null}
+      error_after: {count: null, period: null}
+      filter: null
+  unit_test: {model: "", given: [], expect: {}, overrides: null}
+  exposure: {type: dashboard, owner: {name: null, email: null}, label: null, maturity: null, url: null}
 
 # The fields of a column in the manifest.
 column:

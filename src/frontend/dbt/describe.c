@@ -131,7 +131,31 @@ static void put_calls(const Describing *out) {
     }
     put(out, "refs", refs);
     put(out, "sources", sources);
+}
+
+static void put_code(const Describing *out) {
+    put_calls(out);
     put_text(out, "language", dbt_is_python(out->node) ? "python" : "sql");
+}
+
+/* The fields that defaults.yml lists for this kind, as the properties have them. */
+static void put_properties(const Describing *out) {
+    const Yaml *fields =
+        yaml_get(yaml_get(out->dbt->defaults, "properties"), dbt_kind_name(out->node->kind));
+    for (unsigned i = 0; i < data_count(fields); i++) {
+        const char *key = fields->keys[i]->text;
+        const Yaml *const places[] = {yaml_get(out->node->config, key),
+                                      yaml_get(out->node->properties, key),
+                                      yaml_get(out->node->source_properties, key)};
+        const Yaml *value = fields->items[i];
+        for (size_t place = G_N_ELEMENTS(places); place-- > 0;) {
+            if (data_is(value, YAML_MAP) && data_is(places[place], YAML_MAP))
+                value = data_overlay(out->arena, value, places[place]);
+            else if (places[place])
+                value = places[place];
+        }
+        put(out, key, value);
+    }
 }
 
 static void put_generic(const Describing *out) {
@@ -168,7 +192,7 @@ static void put_built(const Describing *out, const Yaml *config) {
                  arena_take(out->arena,
                             workspace_path(out->dbt->project->workspace, node->package->folder)));
     else
-        put_calls(out);
+        put_code(out);
     if (node->generic)
         put_generic(out);
     if (node->kind != DBT_MODEL)
@@ -183,26 +207,26 @@ static void put_built(const Describing *out, const Yaml *config) {
 
 static void put_source(const Describing *out) {
     const DbtNode *node = out->node;
-    const Yaml *group = node->source_properties, *table = node->properties;
+    const Yaml *group = node->source_properties;
     put_text(out, "source_name", node->source_name);
     put_text(out, "source_description", description(group));
     put(out, "source_meta",
         data_overlay(out->arena, yaml_get(group, "meta"),
                      yaml_get(yaml_get(group, "config"), "meta")));
-    put_text(out, "loader", yaml_string(yaml_get(group, "loader"), "", NULL));
     put_text(out, "identifier", node->relation.name);
-    put(out, "quoting",
-        data_overlay(out->arena, yaml_get(group, "quoting"), yaml_get(table, "quoting")));
-    put(out, "external", yaml_get(table, "external"));
 }
 
 static void put_unit_test(const Describing *out) {
-    const Yaml *properties = out->node->properties;
-    put(out, "model", yaml_get(properties, "model"));
-    put(out, "given", data_as_list(out->arena, yaml_get(properties, "given")));
-    put(out, "expect", yaml_get(properties, "expect"));
-    put(out, "overrides", out->node->overrides);
+    put_text(out, "schema", out->node->relation.schema);
     put_dependencies(out);
+}
+
+static void put_table(const Describing *out) {
+    const DbtNode *node = out->node;
+    put_text(out, "database", node->relation.catalog);
+    put_text(out, "schema", node->relation.schema);
+    put_text(out, "relation_name", dbt_relation_name(out->dbt, out->arena, node));
+    put_columns(out);
 }
 
 Yaml *dbt_entry(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
@@ -218,17 +242,20 @@ Yaml *dbt_entry(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
     put(&out, "fqn", data_text_list(arena, node->fqn));
     put_text(&out, "description", description(node->properties));
     put(&out, "config", config);
-    put_text(&out, "schema", node->relation.schema);
+    put_properties(&out);
     if (node->kind == DBT_UNIT_TEST) {
         put_unit_test(&out);
         return out.entry;
     }
-    put_text(&out, "database", node->relation.catalog);
-    put_text(&out, "relation_name", dbt_relation_name(dbt, arena, node));
     put(&out, "unrendered_config", dbt_config_as_written(dbt, arena, node));
     put(&out, "tags", yaml_get(config, "tags"));
     put(&out, "meta", yaml_get(config, "meta"));
-    put_columns(&out);
+    if (node->kind == DBT_EXPOSURE) {
+        put_dependencies(&out);
+        put_calls(&out);
+        return out.entry;
+    }
+    put_table(&out);
     if (node->kind == DBT_SOURCE)
         put_source(&out);
     else

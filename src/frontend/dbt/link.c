@@ -5,9 +5,10 @@
 #include <string.h>
 
 static const NodeKind CORE_KINDS[] = {
-    [DBT_MODEL] = NODE_MODEL,     [DBT_SEED] = NODE_SEED,           [DBT_SNAPSHOT] = NODE_SNAPSHOT,
-    [DBT_TEST] = NODE_DATA_TEST,  [DBT_UNIT_TEST] = NODE_UNIT_TEST, [DBT_SOURCE] = NODE_SOURCE,
-    [DBT_OPERATION] = NODE_MODEL,
+    [DBT_MODEL] = NODE_MODEL,         [DBT_SEED] = NODE_SEED,
+    [DBT_SNAPSHOT] = NODE_SNAPSHOT,   [DBT_TEST] = NODE_DATA_TEST,
+    [DBT_UNIT_TEST] = NODE_UNIT_TEST, [DBT_SOURCE] = NODE_SOURCE,
+    [DBT_EXPOSURE] = NODE_EXPOSURE,   [DBT_OPERATION] = NODE_MODEL,
 };
 
 /* The core always quotes, so a name that dbt leaves bare is folded as the engine would fold it. */
@@ -56,7 +57,7 @@ static void fill_node(const Project *project, DbtNode *from, Node *node) {
     node->columns_open = from->kind == DBT_SOURCE;
     DATA_EACH (tag, yaml_get(from->config, "tags"))
         arena_append(arena, &node->tags, tag->text);
-    if (from->kind == DBT_UNIT_TEST || from->kind == DBT_OPERATION)
+    if (from->kind == DBT_UNIT_TEST || from->kind == DBT_EXPOSURE || from->kind == DBT_OPERATION)
         return;
     fill_columns(arena, from, node);
     if (from->kind != DBT_TEST)
@@ -86,16 +87,16 @@ static void add_node(Loader *loader, DbtNode *from) {
     from->enabled = false;
 }
 
-/* As in dbt, a test of something that is disabled or missing is left out. */
-static void check_test(Loader *loader, DbtNode *test) {
-    LIST_EACH (const DbtRef, ref, test->calls.refs) {
-        const DbtNode *found = dbt_find(loader->dbt, test->package, ref);
+/* A test or an exposure of something that is disabled or missing is left out. */
+static void check_parents(Loader *loader, DbtNode *node) {
+    LIST_EACH (const DbtRef, ref, node->calls.refs) {
+        const DbtNode *found = dbt_find(loader->dbt, node->package, ref);
         if (!found)
             diag_warning(loader->diags, ref->span,
-                         "test \"%s\" is left out, since there is no \"%s\"", test->name,
-                         ref->name);
+                         "%s \"%s\" is left out, since there is no \"%s\"",
+                         dbt_kind_name(node->kind), node->name, ref->name);
         if (!found || !found->enabled) {
-            test->enabled = false;
+            node->enabled = false;
             return;
         }
     }
@@ -148,8 +149,8 @@ void dbt_link(Loader *loader) {
     DbtProject *dbt = loader->dbt;
     Project *project = dbt->project;
     LIST_EACH (DbtNode, node, dbt->nodes) {
-        if (node->kind == DBT_TEST && node->enabled)
-            check_test(loader, node);
+        if ((node->kind == DBT_TEST || node->kind == DBT_EXPOSURE) && node->enabled)
+            check_parents(loader, node);
         if (node->enabled)
             add_node(loader, node);
     }

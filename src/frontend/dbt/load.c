@@ -169,6 +169,7 @@ void dbt_project_load(Project *project, Diagnostics *diags) {
     dbt_read_properties(&loader);
     dbt_parse_nodes(&loader);
     dbt_add_unit_tests(&loader);
+    dbt_add_exposures(&loader);
     dbt_link(&loader);
     dbt_config_warn_unused(dbt, diags);
 }

@@ -119,6 +119,10 @@ void dbt_set_quoting(const DbtProject *dbt, DbtNode *node, const Yaml *quoting);
  */
 DbtNode *dbt_operation_new(Arena *arena, const DbtPackage *package, const char *name);
 
+/* exposures.c */
+
+void dbt_add_exposures(Loader *loader);
+
 /* link.c */
 
 /* Adds the enabled nodes and the hooks of the run to the project. */

@@ -5,11 +5,17 @@
 
 const char *dbt_kind_name(DbtKind kind) {
     static const char *const names[] = {
-        [DBT_MODEL] = "model",         [DBT_SEED] = "seed",           [DBT_SNAPSHOT] = "snapshot",
-        [DBT_TEST] = "test",           [DBT_UNIT_TEST] = "unit_test", [DBT_SOURCE] = "source",
-        [DBT_OPERATION] = "operation",
+        [DBT_MODEL] = "model",       [DBT_SEED] = "seed",           [DBT_SNAPSHOT] = "snapshot",
+        [DBT_TEST] = "test",         [DBT_UNIT_TEST] = "unit_test", [DBT_SOURCE] = "source",
+        [DBT_EXPOSURE] = "exposure", [DBT_OPERATION] = "operation",
     };
     return names[kind];
+}
+
+const char *dbt_kind_section(DbtKind kind) {
+    static const char *const own_sections[DBT_KIND_COUNT] = {
+        [DBT_UNIT_TEST] = "unit_tests", [DBT_SOURCE] = "sources", [DBT_EXPOSURE] = "exposures"};
+    return own_sections[kind] ? own_sections[kind] : "nodes";
 }
 
 const char *dbt_flag(const DbtProject *dbt, const char *name) {

@@ -12,10 +12,18 @@
 enum { NODES_PER_PIECE = 64 };
 
 /* The maps that have an entry for each node. */
-typedef enum { NODES, SOURCES, UNIT_TESTS, PARENT_MAP, CHILD_MAP, SECTION_COUNT } Section;
+typedef enum {
+    NODES,
+    SOURCES,
+    UNIT_TESTS,
+    EXPOSURES,
+    PARENT_MAP,
+    CHILD_MAP,
+    SECTION_COUNT
+} Section;
 
-static const char *const SECTION_NAMES[] = {"nodes", "sources", "unit_tests", "parent_map",
-                                            "child_map"};
+static const char *const SECTION_NAMES[] = {"nodes",     "sources",    "unit_tests",
+                                            "exposures", "parent_map", "child_map"};
 
 /* The entries of a run of nodes, each with a comma before it. */
 typedef struct {
@@ -67,7 +75,7 @@ char *dbt_compiled_path(const Node *node) {
 
 static Yaml *full_entry(const Writing *writing, Arena *arena, const DbtNode *node) {
     Yaml *entry = dbt_entry(writing->dbt, arena, node);
-    if (node->kind == DBT_SOURCE)
+    if (node->kind == DBT_SOURCE || node->kind == DBT_EXPOSURE)
         return entry;
     data_add(arena, entry, "checksum", dbt_checksum(writing->dbt, arena, node));
     const NodeResult *result = node->node ? writing->results[node->node->index] : NULL;
@@ -109,9 +117,9 @@ static void write_piece(size_t index, unsigned worker G_GNUC_UNUSED, void *data)
         if (!node->enabled)
             continue;
         g_autoptr(Arena) arena = arena_new();
-        Section section = node->kind == DBT_SOURCE      ? SOURCES
-                          : node->kind == DBT_UNIT_TEST ? UNIT_TESTS
-                                                        : NODES;
+        Section section = NODES;
+        while (strcmp(SECTION_NAMES[section], dbt_kind_section(node->kind)) != 0)
+            section++;
         append_entry(out[section], node->id, full_entry(writing, arena, node));
         append_entry(out[PARENT_MAP], node->id, dbt_parent_ids(arena, node));
         append_entry(out[CHILD_MAP], node->id, child_ids(arena, node));
@@ -197,7 +205,7 @@ static const Yaml *disabled_entries(const Writing *writing, Arena *arena) {
 }
 
 bool dbt_write_manifest(const DbtProject *dbt, const RunReport *report, Diagnostics *diags) {
-    static const char *const empty[] = {"exposures", "metrics",       "groups",         "selectors",
+    static const char *const empty[] = {"metrics",   "groups",        "selectors",
                                         "group_map", "saved_queries", "semantic_models"};
     const Project *project = dbt->project;
     g_autoptr(Arena) arena = arena_new();

@@ -15,8 +15,9 @@ static const char *const KEPT[] = {"vars",          "on-run-start", "on-run-end"
 
 static const Yaml *config_section(const Yaml *file, DbtKind kind) {
     static const char *const sections[] = {
-        [DBT_MODEL] = "models",    [DBT_SEED] = "seeds",           [DBT_SNAPSHOT] = "snapshots",
-        [DBT_TEST] = "data_tests", [DBT_UNIT_TEST] = "unit_tests", [DBT_SOURCE] = "sources",
+        [DBT_MODEL] = "models",       [DBT_SEED] = "seeds",           [DBT_SNAPSHOT] = "snapshots",
+        [DBT_TEST] = "data_tests",    [DBT_UNIT_TEST] = "unit_tests", [DBT_SOURCE] = "sources",
+        [DBT_EXPOSURE] = "exposures",
     };
     if (kind == DBT_OPERATION)
         return NULL;

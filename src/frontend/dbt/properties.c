@@ -6,13 +6,13 @@
 
 #include <string.h>
 
-/* The other sections, such as metrics and exposures, change no table and are passed over. */
+/* The other sections, such as metrics, change no table and are passed over. */
 static const char *const SECTIONS[] = {"models",     "seeds",      "snapshots", "sources",
-                                       "unit_tests", "data_tests", NULL};
+                                       "unit_tests", "data_tests", "exposures", NULL};
 /* Rendered when they are used, if at all. */
-static const char *const KEPT[] = {"tests",     "data_tests", "pre_hook", "post_hook",
-                                   "pre-hook",  "post-hook",  "metrics",  "loaded_at_query",
-                                   "freshness", NULL};
+static const char *const KEPT[] = {"tests",     "data_tests",      "pre_hook",
+                                   "post_hook", "pre-hook",        "post-hook",
+                                   "metrics",   "loaded_at_query", NULL};
 
 bool dbt_check_named(const Yaml *list, Diagnostics *diags) {
     if (!list)

@@ -2,6 +2,8 @@
 #include "frontend/dbt/artifacts.h"
 #include "frontend/dbt/loader.h"
 
+#include "base/text.h"
+
 #include <fnmatch.h>
 #include <string.h>
 
@@ -40,14 +42,24 @@ static bool by_test_name(const Criterion *criterion, const DbtNode *node) {
                          : node->kind == DBT_UNIT_TEST && fits(criterion, node->name);
 }
 
-static bool by_unit_test(const Criterion *criterion, const DbtNode *node) {
+/* The name may follow its package, or the rest of its fqn, as `ls` prints it. */
+static bool fits_name(const Criterion *criterion, const DbtNode *node) {
     g_autofree char *qualified = g_strconcat(node->package->name, ".", node->name, NULL);
-    return node->kind == DBT_UNIT_TEST &&
-           (fits(criterion, node->name) || fits(criterion, qualified));
+    g_autofree char *whole = text_join(node->fqn, ".");
+    return fits(criterion, node->name) || fits(criterion, qualified) || fits(criterion, whole);
+}
+
+static bool by_unit_test(const Criterion *criterion, const DbtNode *node) {
+    return node->kind == DBT_UNIT_TEST && fits_name(criterion, node);
+}
+
+static bool by_exposure(const Criterion *criterion, const DbtNode *node) {
+    return node->kind == DBT_EXPOSURE && fits_name(criterion, node);
 }
 
 static bool by_group(const Criterion *criterion, const DbtNode *node) {
-    return fits(criterion, data_get_text(node->config, "group"));
+    const DbtNode *member = node->generic ? node->generic->subject : node;
+    return fits(criterion, data_get_text(member->config, "group"));
 }
 
 static bool by_access(const Criterion *criterion, const DbtNode *node) {
@@ -71,7 +83,7 @@ static Method *find_method(const char *name) {
         Method *method;
     } methods[] = {
         {"test_name", by_test_name}, {"unit_test", by_unit_test}, {"group", by_group},
-        {"access", by_access},       {"version", by_version},
+        {"access", by_access},       {"version", by_version},     {"exposure", by_exposure},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
         if (strcmp(methods[i].name, name) == 0)
@@ -89,9 +101,10 @@ bool dbt_select(const Project *project, const char *name, const char *value, boo
         return dbt_select_named(project, value, matches, diags);
     Method *method = find_method(name);
     if (!method) {
-        diag_hint(diag_error(diags, NO_SPAN, "the selector method \"%s\" is not supported", name),
-                  "use fqn, tag, path, file, package, source, resource_type, config.KEY, "
-                  "test_type, test_name, unit_test, group, access, version, state or result");
+        diag_hint(
+            diag_error(diags, NO_SPAN, "the selector method \"%s\" is not supported", name),
+            "use fqn, tag, path, file, package, source, resource_type, config.KEY, "
+            "test_type, test_name, unit_test, exposure, group, access, version, state or result");
         return false;
     }
     Criterion criterion = {dbt_of(project), method == by_config ? strchr(name, '.') + 1 : "",

@@ -88,13 +88,19 @@ static const char *fill_location(Arena *arena, const Yaml *fields, Diagnostics *
                   : dialect_string(&DIALECT_DUCKDB, arena, filled->str);
 }
 
+/* A template that prints nothing gives no name. */
+static const char *name_or(const Yaml *written, const char *usual, Diagnostics *diags) {
+    const char *name = yaml_string(written, "", diags);
+    return *name ? name : usual;
+}
+
 void dbt_name_source(const DbtProject *dbt, Arena *arena, DbtNode *source) {
     Diagnostics *diags = &source->diags;
     const Yaml *group = source->source_properties;
     source->relation = (Relation){
-        yaml_string(yaml_get(group, "database"), data_get_text(dbt->target, "database"), diags),
-        yaml_string(yaml_get(group, "schema"), source->source_name, diags),
-        yaml_string(yaml_get(source->properties, "identifier"), source->name, diags),
+        name_or(yaml_get(group, "database"), data_get_text(dbt->target, "database"), diags),
+        name_or(yaml_get(group, "schema"), source->source_name, diags),
+        name_or(yaml_get(source->properties, "identifier"), source->name, diags),
     };
     dbt_set_quoting(
         dbt, source,

@@ -41,10 +41,7 @@ json_t *dbt_read_state(const DbtProject *dbt, const char *folder, const char *fi
 }
 
 const json_t *dbt_state_entry(const json_t *manifest, const DbtNode *node) {
-    const char *section = node->kind == DBT_SOURCE      ? "sources"
-                          : node->kind == DBT_UNIT_TEST ? "unit_tests"
-                                                        : "nodes";
-    return json_object_get(json_object_get(manifest, section), node->id);
+    return json_object_get(json_object_get(manifest, dbt_kind_section(node->kind)), node->id);
 }
 
 /* A macro is called by its name, or dispatched by its name in quotes. Reading the text finds the
@@ -144,12 +141,18 @@ static Aspects changes(const Comparison *comparison, const DbtNode *node, const 
     static const char *const uncompared[] = {"database", "schema", "alias", "tags", "group", NULL};
     static const char *const source_naming[] = {"database", "schema", "identifier", "external",
                                                 NULL};
+    static const char *const exposure_fields[] = {"type", "label",       "maturity",
+                                                  "url",  "description", NULL};
     g_autoptr(Arena) arena = arena_new();
     const Yaml *old = data_from_json(arena, earlier);
     const Yaml *now = dbt_entry(comparison->dbt, arena, node);
     if (node->kind == DBT_SOURCE)
         return (differ(old, now, source_naming, true) ? RELATION : 0) |
                (differ_at(old, now, "meta") ? CONFIGS : 0);
+    if (node->kind == DBT_EXPOSURE)
+        return differ(old, now, exposure_fields, true) || differ_at(old, now, "depends_on.nodes")
+                   ? BODY
+                   : 0;
     const Yaml *old_config =
         dbt_config_merge(arena, NULL, yaml_get(old, "unrendered_config"), NULL);
     const Yaml *config = yaml_get(now, "unrendered_config");

@@ -56,10 +56,11 @@
     dbt_packages/kit/dbt_project.yml: "name: kit"
     dbt_packages/kit/models/base.sql: select 'kit' as who
     dbt_packages/kit/models/top.sql: select * from {{ ref('base') }}
+    dbt_packages/kit/models/base.yml: "models: [{name: base, config: {alias: described}}]"
     models/base.sql: select 'shop' as who
   steps:
     - run: run
-      rows: {FROM top: [[shop]]}
+      rows: {FROM top: [[shop]], FROM described: [[shop]]}
 
 - name: templates in YAML
   files:

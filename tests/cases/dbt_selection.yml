@@ -63,6 +63,15 @@
     - {run: parse --target-path old}
     - {run: "ls -s state:modified --state old", env: {AS: table}, stdout: ""}
 
+- name: changed config is a change
+  kind: dbt
+  files: {models/a.sql: select 1, models/b.sql: select 1}
+  steps:
+    - {run: parse --target-path old}
+    - write: {dbt_project.yml: "{name: shop, profile: shop, models: {shop: {a: {+post-hook: select 2}}}}"}
+      run: "ls -s state:modified.configs --state old"
+      stdout: "shop.a\n"
+
 - name: by the last results
   kind: dbt
   files: {<<: *files, models/a.sql: select nope}

@@ -52,7 +52,7 @@ const char *dbt_raw_code(Arena *arena, const DbtNode *node) {
 }
 
 /* Every setting, in the types that the schema asks for. */
-static const Yaml *full_config(const Describing *out) {
+static Yaml *full_config(const Describing *out) {
     static const char *const switches[] = {"enabled", "full_refresh", "store_failures",
                                            "quote_columns"};
     const Yaml *own = out->node->config;
@@ -138,6 +138,18 @@ static void put_code(const Describing *out) {
     put_text(out, "language", dbt_is_python(out->node) ? "python" : "sql");
 }
 
+/* `over`, unless it is NULL, with what its maps lack taken from those of `base`. */
+static const Yaml *laid_over(Arena *arena, const Yaml *base, const Yaml *over) {
+    if (!data_is(base, YAML_MAP) || !data_is(over, YAML_MAP))
+        return over ? over : base;
+    Yaml *merged = data_copy(arena, base);
+    for (unsigned i = 0; i < over->count; i++) {
+        const char *key = over->keys[i]->text;
+        data_set(arena, merged, key, laid_over(arena, yaml_get(base, key), over->items[i]));
+    }
+    return merged;
+}
+
 /* The fields that defaults.yml lists for this kind, as the properties have them. */
 static void put_properties(const Describing *out) {
     const Yaml *fields =
@@ -148,12 +160,8 @@ static void put_properties(const Describing *out) {
                                       yaml_get(out->node->properties, key),
                                       yaml_get(out->node->source_properties, key)};
         const Yaml *value = fields->items[i];
-        for (size_t place = G_N_ELEMENTS(places); place-- > 0;) {
-            if (data_is(value, YAML_MAP) && data_is(places[place], YAML_MAP))
-                value = data_overlay(out->arena, value, places[place]);
-            else if (places[place])
-                value = places[place];
-        }
+        for (size_t place = G_N_ELEMENTS(places); place-- > 0;)
+            value = laid_over(out->arena, value, places[place]);
         put(out, key, value);
     }
 }
@@ -205,7 +213,10 @@ static void put_built(const Describing *out, const Yaml *config) {
                  "v"));
 }
 
-static void put_source(const Describing *out) {
+static void put_source(const Describing *out, Yaml *config) {
+    static const char *const in_both[] = {"freshness", "loaded_at_field", "loaded_at_query"};
+    for (size_t i = 0; i < G_N_ELEMENTS(in_both); i++)
+        data_set(out->arena, config, in_both[i], yaml_get(out->entry, in_both[i]));
     const DbtNode *node = out->node;
     const Yaml *group = node->source_properties;
     put_text(out, "source_name", node->source_name);
@@ -232,7 +243,7 @@ static void put_table(const Describing *out) {
 Yaml *dbt_entry(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
     Describing out = {dbt, arena, node, data_map(arena)};
     const char *path = dbt_own_path(node->package, node->path);
-    const Yaml *config = full_config(&out);
+    Yaml *config = full_config(&out);
     put_text(&out, "unique_id", node->id);
     put_text(&out, "name", node->name);
     put_text(&out, "resource_type", dbt_kind_name(node->kind));
@@ -257,7 +268,7 @@ Yaml *dbt_entry(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
     }
     put_table(&out);
     if (node->kind == DBT_SOURCE)
-        put_source(&out);
+        put_source(&out, config);
     else
         put_built(&out, config);
     return out.entry;

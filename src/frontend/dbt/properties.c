@@ -62,16 +62,29 @@ static bool describe(Loader *loader, DbtNode *node, const DbtFile *file, const Y
     return true;
 }
 
-/* The nodes of `kind` that an entry in `file` means by `name`: those of its own package, else those
- * of another. There are several where all but one are disabled. */
-static GPtrArray *find_described(GHashTable *index, const DbtFile *file, DbtKind kind,
-                                 const char *name) {
+static bool disabled_by_project(const Loader *loader, const DbtNode *node) {
+    const Yaml *config = dbt_config_resolve(loader->dbt, loader->arena, node, NULL);
+    return !data_truth(yaml_get(config, "enabled"), true, NULL);
+}
+
+/* The nodes of `kind` that an entry in `file` means by `name`: those of its own package, of which
+ * all but one will be disabled. Where that has none in use, it means the one that takes their
+ * place. */
+static GPtrArray *find_described(const Loader *loader, GHashTable *index, const DbtFile *file,
+                                 DbtKind kind, const char *name) {
     const GPtrArray *named = g_hash_table_lookup(index, name);
     GPtrArray *found = g_ptr_array_new();
-    for (int elsewhere = 0; elsewhere < 2 && !found->len; elsewhere++)
-        LIST_EACH (DbtNode, node, named)
-            if (node->kind == kind && (elsewhere || node->package == file->package))
-                g_ptr_array_add(found, node);
+    bool in_use = false;
+    LIST_EACH (DbtNode, node, named) {
+        if (node->kind != kind || node->package != file->package)
+            continue;
+        g_ptr_array_add(found, node);
+        in_use = in_use || named->len == 1 || !disabled_by_project(loader, node);
+    }
+    bool has_own = found->len;
+    LIST_EACH (DbtNode, node, in_use ? NULL : named)
+        if (node->kind == kind && node->package != file->package && !(has_own && node->properties))
+            g_ptr_array_add(found, node);
     return found;
 }
 
@@ -91,7 +104,7 @@ static const Yaml *version_columns(Arena *arena, const Yaml *model, const Yaml *
         include = yaml_get(column, "include") ? yaml_get(column, "include") : include;
         exclude = yaml_get(column, "exclude") ? yaml_get(column, "exclude") : exclude;
     }
-    bool all = include ? include->kind == YAML_STRING : !data_count(own);
+    bool all = !include || include->kind == YAML_STRING;
     Yaml *columns = data_list(arena);
     DATA_EACH (column, yaml_get(model, "columns")) {
         const char *name = data_get_text(column, "name");
@@ -147,7 +160,8 @@ static void describe_version(Loader *loader, const DbtFile *file, const Yaml *mo
                                    arena_printf(arena, "%s_v%s", name, v), loader->diags);
     GHashTable *index = loader->dbt->refables;
     bool unsuffixed = !g_hash_table_contains(index, stem) && strcmp(v, latest) == 0;
-    g_autoptr(GPtrArray) nodes = find_described(index, file, DBT_MODEL, unsuffixed ? name : stem);
+    g_autoptr(GPtrArray) nodes =
+        find_described(loader, index, file, DBT_MODEL, unsuffixed ? name : stem);
     if (!nodes->len)
         warn_unmatched(loader, model, DBT_MODEL, stem);
     LIST_EACH (DbtNode, node, nodes) {
@@ -185,7 +199,7 @@ static void describe_section(Loader *loader, GHashTable *index, const DbtFile *f
             continue;
         }
         const char *name = data_get_text(entry, "name");
-        g_autoptr(GPtrArray) nodes = find_described(index, file, kind, name);
+        g_autoptr(GPtrArray) nodes = find_described(loader, index, file, kind, name);
         if (!nodes->len)
             warn_unmatched(loader, entry, kind, name);
         LIST_EACH (DbtNode, node, nodes)

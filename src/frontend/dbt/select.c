@@ -58,8 +58,7 @@ static bool by_exposure(const Criterion *criterion, const DbtNode *node) {
 }
 
 static bool by_group(const Criterion *criterion, const DbtNode *node) {
-    const DbtNode *member = node->generic ? node->generic->subject : node;
-    return fits(criterion, data_get_text(member->config, "group"));
+    return fits(criterion, data_get_text(node->config, "group"));
 }
 
 static bool by_access(const Criterion *criterion, const DbtNode *node) {

@@ -103,70 +103,79 @@ static bool is_blank(const Yaml *value) {
     return !value || value->kind == YAML_NULL || (!value->text && !value->count);
 }
 
-static bool has_other_values(const Yaml *config, const Yaml *other, const char *const *keys,
-                             bool among_keys) {
-    for (unsigned i = 0; i < data_count(config); i++) {
-        const char *key = config->keys[i]->text;
-        const Yaml *value = config->items[i], *compared = yaml_get(other, key);
-        if (g_strv_contains(keys, key) == among_keys && !(is_blank(value) && is_blank(compared)) &&
-            !data_equal(value, compared))
+static bool differ(const Yaml *left, const Yaml *right, const char *key) {
+    const Yaml *first = data_find_path(left, key), *second = data_find_path(right, key);
+    return !(is_blank(first) && is_blank(second)) && !data_equal(first, second);
+}
+
+static bool any_differs(const Yaml *left, const Yaml *right, const char *const *keys) {
+    for (; *keys; keys++)
+        if (differ(left, right, *keys))
             return true;
-    }
     return false;
 }
 
-static bool differ(const Yaml *left, const Yaml *right, const char *const *keys, bool among_keys) {
-    return has_other_values(left, right, keys, among_keys) ||
-           has_other_values(right, left, keys, among_keys);
+static Aspects aspect_of_setting(const char *key) {
+    if (g_strv_contains((const char *[]){"tags", "group", NULL}, key))
+        return 0;
+    if (g_strv_contains((const char *[]){"database", "schema", "alias", NULL}, key))
+        return RELATION;
+    return strcmp(key, "contract") == 0 ? CONFIGS | CONTRACT : CONFIGS;
 }
 
-static bool differ_at(const Yaml *left, const Yaml *right, const char *path) {
-    return !data_equal(data_find_path(left, path), data_find_path(right, path));
+/* A setting has changed if it is written differently and also comes out differently. The first
+ * alone is true of one that dbt and smelt record differently, and the second of one that depends
+ * on the target. */
+static Aspects config_changes(Arena *arena, const Yaml *old, const Yaml *now) {
+    const Yaml *before = dbt_config_merge(arena, NULL, yaml_get(old, "unrendered_config"), NULL);
+    const Yaml *after = yaml_get(now, "unrendered_config");
+    const Yaml *either = data_overlay(arena, before, after);
+    Aspects aspects = differ(old, now, "fqn") ? CONFIGS : 0;
+    for (unsigned i = 0; i < either->count; i++) {
+        const char *key = either->keys[i]->text;
+        if (differ(before, after, key) &&
+            differ(yaml_get(old, "config"), yaml_get(now, "config"), key))
+            aspects |= aspect_of_setting(key);
+    }
+    return aspects;
 }
 
 static bool descriptions_differ(const Node *node, const Yaml *old, const Yaml *now) {
     const Yaml *before = yaml_get(old, "columns"), *columns = yaml_get(now, "columns");
-    if (node->persist_description && differ_at(old, now, "description"))
+    if (node->persist_description && differ(old, now, "description"))
         return true;
     if (!node->persist_column_descriptions)
         return false;
     DATA_EACH (column, columns)
-        if (differ_at(column, yaml_get(before, data_get_text(column, "name")), "description"))
+        if (differ(column, yaml_get(before, data_get_text(column, "name")), "description"))
             return true;
     return data_count(before) != data_count(columns);
 }
 
+static bool body_differs(const DbtProject *dbt, Arena *arena, const DbtNode *node, const Yaml *old,
+                         const Yaml *now) {
+    if (node->kind == DBT_SEED || node->kind == DBT_UNIT_TEST)
+        return !data_equal(yaml_get(old, "checksum"), dbt_checksum(dbt, arena, node));
+    /* A generic test's arguments are in its id. */
+    return !node->generic && differ(old, now, "raw_code");
+}
+
 static Aspects changes(const Comparison *comparison, const DbtNode *node, const json_t *earlier) {
-    static const char *const naming[] = {"database", "schema", "alias", NULL};
-    static const char *const uncompared[] = {"database", "schema", "alias", "tags", "group", NULL};
-    static const char *const source_naming[] = {"database", "schema", "identifier", "external",
-                                                NULL};
-    static const char *const exposure_fields[] = {"type", "label",       "maturity",
-                                                  "url",  "description", NULL};
+    static const char *const of_source[] = {"database", "schema", "identifier", NULL};
+    static const char *const of_exposure[] = {"type",        "label", "maturity", "url",
+                                              "description", "refs",  "sources",  NULL};
     g_autoptr(Arena) arena = arena_new();
     const Yaml *old = data_from_json(arena, earlier);
     const Yaml *now = dbt_entry(comparison->dbt, arena, node);
     if (node->kind == DBT_SOURCE)
-        return (differ(old, now, source_naming, true) ? RELATION : 0) |
-               (differ_at(old, now, "meta") ? CONFIGS : 0);
+        return (any_differs(old, now, of_source) ? RELATION : 0) |
+               (differ(old, now, "meta") ? CONFIGS : 0);
     if (node->kind == DBT_EXPOSURE)
-        return differ(old, now, exposure_fields, true) || differ_at(old, now, "depends_on.nodes")
-                   ? BODY
-                   : 0;
-    const Yaml *old_config =
-        dbt_config_merge(arena, NULL, yaml_get(old, "unrendered_config"), NULL);
-    const Yaml *config = yaml_get(now, "unrendered_config");
-    bool body =
-        node->kind == DBT_SEED || node->kind == DBT_UNIT_TEST
-            ? !data_equal(yaml_get(old, "checksum"), dbt_checksum(comparison->dbt, arena, node))
-            : !node->generic && differ_at(old, now, "raw_code");
-    return (body ? BODY : 0) |
-           (differ(old_config, config, uncompared, false) || differ_at(old, now, "fqn") ? CONFIGS
-                                                                                        : 0) |
+        return any_differs(old, now, of_exposure) ? BODY : 0;
+    return config_changes(arena, old, now) |
+           (body_differs(comparison->dbt, arena, node, old, now) ? BODY : 0) |
            (descriptions_differ(node->node, old, now) ? DESCRIPTIONS : 0) |
-           (differ(old_config, config, naming, true) ? RELATION : 0) |
-           (uses_changed_macro(comparison, node, now) ? MACROS : 0) |
-           (differ_at(old_config, config, "contract") ? CONTRACT : 0);
+           (uses_changed_macro(comparison, node, now) ? MACROS : 0);
 }
 
 static const struct {

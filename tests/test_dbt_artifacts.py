@@ -58,6 +58,14 @@ def test_tests_have_the_ids_that_dbt_gives_them(shop):
     }
 
 
+def test_test_entry(shop):
+    nodes = artifact(shop, "manifest")["nodes"].values()
+    [test] = [node for node in nodes if node["name"] == "unique_orders_order_id"]
+    assert test["attached_node"] == "model.dbt_shop.orders"
+    assert test["test_metadata"]["kwargs"]["column_name"] == "order_id"
+    assert test["depends_on"]["macros"] == ["macro.dbt.test_unique"]
+
+
 def test_maps_agree(shop):
     manifest = artifact(shop, "manifest")
     parents, children = manifest["parent_map"], manifest["child_map"]

@@ -85,6 +85,10 @@ static const Yaml *column_entry(const Describing *out, const Yaml *column) {
             value = data_text(out->arena, value->text);
         entry->items[i] = (Yaml *)(value ? value : entry->items[i]);
     }
+    Yaml *settings = data_map(out->arena);
+    data_add(out->arena, settings, "meta", yaml_get(entry, "meta"));
+    data_add(out->arena, settings, "tags", yaml_get(entry, "tags"));
+    data_add(out->arena, entry, "config", settings);
     return entry;
 }
 

@@ -107,6 +107,7 @@ static void parse_generic(const DbtProject *dbt, Arena *arena, DbtNode *node) {
     if (other)
         arena_append(arena, &node->calls.refs, other);
     add_subject_reference(arena, node);
+    arena_append(arena, &node->calls.macros, arena_printf(arena, "macro.dbt.test_%s", test->name));
 }
 
 static void parse_hooks(const DbtProject *dbt, Arena *arena, DbtNode *node, const char *key) {

@@ -109,8 +109,8 @@ static Value describe_graph(const DbtProject *dbt, Arena *arena) {
         dict_set(arena, graph, SECTIONS[i], value_dict(arena));
     LIST_EACH (const DbtNode, node, dbt->nodes)
         if (node->enabled && node->kind != DBT_UNIT_TEST)
-            dict_set(arena, dict_get(graph, node->kind == DBT_SOURCE ? "sources" : "nodes"),
-                     node->id, describe(dbt, arena, node));
+            dict_set(arena, dict_get(graph, dbt_kind_section(node->kind)), node->id,
+                     describe(dbt, arena, node));
     return graph;
 }
 

@@ -277,9 +277,10 @@ static bool is_syntax_error(const Query *query, const char *sql, const Diagnosti
     unsigned at = 0;
     while (at < tokens.count && tokens.items[at].start < error->sql_offset)
         at++;
+    at += sql_is(&tokens, at, "(");
     bool at_stand_in = sql_is(&tokens, at, "smelt_argument") ||
                        sql_is(&tokens, at - 1, "smelt_argument") ||
-                       (sql_is(&tokens, at + 1, "cast") && sql_is(&tokens, at + 3, "null"));
+                       (sql_is(&tokens, at, "cast") && sql_is(&tokens, at + 2, "null"));
     return !at_stand_in && strstr(error->message, "syntax error");
 }
 

@@ -43,7 +43,7 @@ static uint8_t named_separator(const char *line) {
     return scan_is_line_end(*end) && line[4] != '"' ? line[4] : 0;
 }
 
-static bool skip_preamble(Top *top, int64_t *blank_lines, uint8_t *delimiter) {
+static bool skip_preamble(Top *top, int64_t *blank_rows, uint8_t *delimiter) {
     const SeedSettings *settings = top->layout.settings;
     if (!read_sample(top))
         return false;
@@ -54,28 +54,42 @@ static bool skip_preamble(Top *top, int64_t *blank_lines, uint8_t *delimiter) {
     for (int64_t skip = MAX(settings->skip_rows, named != 0); !at_end(top); skip--) {
         if (skip <= 0 && !scan_is_line_end(*text_at_start(top)))
             break;
-        *blank_lines += skip <= 0;
+        *blank_rows += skip <= 0;
         if (!skip_line(top))
             return false;
     }
     return true;
 }
 
-static bool find_header(Top *top, uint8_t delimiter, Division *found) {
+/* Reads on until the top holds a row that is not empty, or the file ends. */
+static bool divide_top(Top *top, uint8_t delimiter, int64_t *blank_rows, Division *found) {
+    Chunk *chunk = &top->chunk;
+    while (!at_end(top)) {
+        if (!(delimiter ? division_make(top, delimiter, found) : division_choose(top, found)))
+            return false;
+        chunk_check_bytes(chunk);
+        if (chunk->fault == FAULT_BYTE || (chunk->fault && !found->cells)) {
+            chunk_report_fault(chunk, top->line, top->diags);
+            return false;
+        }
+        if (found->cells)
+            return true;
+        *blank_rows += (int64_t)chunk->row_count;
+        top->start += chunk->size;
+        top->line += chunk->scan.lines;
+        if (!read_sample(top))
+            return false;
+    }
+    return true;
+}
+
+static bool find_header(Top *top, uint8_t delimiter, int64_t *blank_rows, Division *found) {
     const SeedSettings *settings = top->layout.settings;
     const char *path = top->layout.input->path;
     if (!delimiter && (seed_path_ends(path, ".tsv") || seed_path_ends(path, ".tsv.gz")))
         delimiter = '\t';
-    if (!at_end(top) &&
-        !(delimiter ? division_make(top, delimiter, found) : division_choose(top, found)))
+    if (!divide_top(top, delimiter, blank_rows, found))
         return false;
-    Chunk *chunk = &top->chunk;
-    if (!at_end(top))
-        chunk_check_bytes(chunk);
-    if (chunk->fault == FAULT_BYTE || (chunk->fault && !found->cells)) {
-        chunk_report_fault(chunk, top->line, top->diags);
-        return false;
-    }
     if (!found->cells) {
         diag_hint(diag_at(top->diags, SEVERITY_ERROR, location_of_file(path),
                           settings->skip_rows ? "the file is empty below the lines of `skip_rows`"
@@ -145,7 +159,7 @@ bool seed_read_header(Seed *seed, Diagnostics *diags) {
     uint8_t delimiter;
     Division found = {0};
     bool read = skip_preamble(&top, &seed->dropped_rows, &delimiter) &&
-                find_header(&top, delimiter, &found);
+                find_header(&top, delimiter, &seed->dropped_rows, &found);
     if (read && found.titles)
         note_titles(&top, &found);
     if (read)

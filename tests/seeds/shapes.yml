@@ -191,3 +191,8 @@
 - name: header-longer-than-the-sample
   csv: ["price, net;", [x, 9000], ";qty\n1;2;3\n"]
   rows: [["1", "2", "3"]]
+
+- name: more-bare-separators-on-top-than-the-sample
+  csv: [[",\n", 9000], "id,label\n1,tin\n2,jar,x\n"]
+  fails: true
+  says: ["t.csv:9003:7"]

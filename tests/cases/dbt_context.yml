@@ -191,6 +191,28 @@
     - run: build
       rows: {FROM b: [[table None, 1, INTEGER, x, character varying(256)]]}
 
+- name: a hook sees the table that its node has just built
+  kind: dbt
+  files:
+    models/a.sql: |
+      {{ config(materialized='incremental', pre_hook="{{ print('before ' ~ is_incremental()) }}",
+                post_hook="{{ print('after ' ~ load_relation(this).type) }}") }}
+      select 1 as x
+  steps:
+    - {run: run, says: [before False, after table]}
+    - {run: run, says: [before True, after table]}
+
+- name: a source that is a file has columns
+  kind: dbt
+  files:
+    people.csv: "id,name\n1,a\n"
+    models/sources.yml: |
+      sources: [{name: files, meta: {external_location: "{name}.csv"}, tables: [{name: people}]}]
+    models/a.sql: |
+      select '{{ adapter.get_columns_in_relation(source('files', 'people')) | join(' ', 'name') }}'
+  steps:
+    - {run: run, rows: {FROM a: [[id name]]}}
+
 - name: hooks at the end of a run see its results
   files:
     dbt_project.yml: |
@@ -212,7 +234,7 @@
     macros/m.sql: "{% macro rate() %}1{% endmacro %}"
     models/a.sql: |
       select {{ rate() }} as r, {{ var('v', 1) }} as v, {{ env_var('E', 1) }} as e,
-          '{{ is_incremental() }} {{ invocation_id }} {{ dbt.type_int() }}' as s
+          '{{ is_incremental() }} {{ invocation_id }} {{ dbt.type_int() }} {{ this.name }}' as s
     models/a.yml: |
       unit_tests:
         - name: overridden
@@ -222,7 +244,7 @@
             macros: {rate: 2, is_incremental: true, invocation_id: id, dbt.type_int: whole}
             vars: {v: 3}
             env_vars: {E: "4"}
-          expect: {rows: [{r: 2, v: 3, e: 4, s: True id whole}]}
+          expect: {rows: [{r: 2, v: 3, e: 4, s: True id whole a}]}
   steps:
     - {run: build, says: PASS=2, rows: {"SELECT r, v, e FROM a": [[1, 1, 1]]}}
 

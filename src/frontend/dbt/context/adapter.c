@@ -114,7 +114,10 @@ static Value look_up(Call *call) {
     Relation relation = named_by_arguments(call, session);
     g_auto(Diagnostics) diags = {0};
     CatalogEntry entry;
-    if (relation.name && compilation->look_up && !compilation->ran_sql) {
+    /* The run's memory lacks what this render, or the node whose hook it is, has just done. */
+    bool remembered =
+        compilation->look_up && !compilation->ran_sql && !renderer_of(call->render)->in_hook;
+    if (relation.name && remembered) {
         if (compilation->look_up(compilation->connections, session, relation, &entry, &diags))
             add_entry(call->arena, found, &entry);
     } else {

@@ -11,7 +11,8 @@ typedef struct {
     const char *parts[PART_COUNT]; /* each may be NULL */
     bool included[PART_COUNT], quoted[PART_COUNT];
     const char *type;     /* "table", "view", "cte" ...; or NULL */
-    const char *stand_in; /* SQL that is printed instead of the name, or NULL */
+    const char *external; /* SQL that a source is read by instead of its name, or NULL */
+    const char *stand_in; /* the same for this compilation only, as a mock is */
     bool without_rows;    /* an input under --empty */
 } RelationValue;
 
@@ -32,7 +33,7 @@ static RelationValue named_like(const Renderer *renderer, const DbtNode *node) {
                            {name.catalog, name.schema, name.name},
                            {true, true, true},
                            {!node->bare_database, !node->bare_schema, !node->bare_identifier},
-                           .stand_in = node->external_location};
+                           .external = node->external_location};
 }
 
 Value relation_of_node(Renderer *renderer, const DbtNode *node) {
@@ -51,16 +52,15 @@ Value relation_reference(Renderer *renderer, const DbtNode *node, bool is_input)
         relation.stand_in = relation.parts[IDENTIFIER] =
             compilation_reference(compilation, node->node);
     } else if (compilation->substitute) {
-        const char *substitute = compilation->substitute(compilation, node->node);
-        relation.stand_in = substitute ? substitute : relation.stand_in;
+        relation.stand_in = compilation->substitute(compilation, node->node);
     }
     relation.without_rows = is_input && !compilation->unit_test && renderer->context->empty;
     return relation_new(renderer->render.arena, &relation);
 }
 
 static void append_name(GString *out, const RelationValue *relation) {
-    const char *dot = "";
-    for (int i = 0; i < PART_COUNT && !relation->stand_in; i++) {
+    const char *instead = relation->stand_in ? relation->stand_in : relation->external, *dot = "";
+    for (int i = 0; i < PART_COUNT && !instead; i++) {
         if (!relation->included[i] || !relation->parts[i])
             continue;
         g_string_append(out, dot);
@@ -70,7 +70,7 @@ static void append_name(GString *out, const RelationValue *relation) {
             g_string_append(out, relation->parts[i]);
         dot = ".";
     }
-    g_string_append(out, relation->stand_in ? relation->stand_in : "");
+    g_string_append(out, instead ? instead : "");
 }
 
 static void relation_print(GString *out, const void *self, bool repr) {
@@ -182,6 +182,7 @@ static Value with_policy(Call *call) {
 
 static Value without_identifier(Call *call) {
     RelationValue relation = copy_of(call);
+    relation.external = NULL;
     set_part(call->render, &relation, IDENTIFIER, NONE);
     return relation_new(call->arena, &relation);
 }
@@ -189,6 +190,7 @@ static Value without_identifier(Call *call) {
 static Value information_schema(Call *call) {
     RelationValue relation = copy_of(call);
     relation.type = "view";
+    relation.external = NULL;
     relation.parts[SCHEMA] = "INFORMATION_SCHEMA";
     relation.quoted[SCHEMA] = relation.quoted[IDENTIFIER] = false;
     relation.included[DATABASE] = relation.included[SCHEMA] = relation.included[IDENTIFIER] = true;

@@ -21,3 +21,6 @@
 {% macro duckdb__generate_series(upper_bound) %}
     select n as generated_number from generate_series(1, {{ upper_bound }}) as numbers (n)
 {% endmacro %}
+
+{# Projects call this at the start of every run. It concerns only external models, which fail. #}
+{% macro register_upstream_external_models() %}{% endmacro %}

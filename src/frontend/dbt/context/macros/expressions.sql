@@ -30,6 +30,10 @@
     split_part({{ string_text }}, {{ delimiter_text }}, {{ part_number }})
 {%- enddispatched %}
 
+{% dispatched snapshot_hash_arguments(args) -%}
+    md5({% for arg in args %}coalesce(cast({{ arg }} as {{ dbt.default__type_string() }}), ''){{ " || '|' || " if not loop.last }}{% endfor %})
+{%- enddispatched %}
+
 {# Aggregates and arrays. #}
 
 {% dispatched any_value(expression) %}any_value({{ expression }}){% enddispatched %}

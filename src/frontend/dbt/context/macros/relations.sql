@@ -44,7 +44,8 @@
 {% enddispatched %}
 
 {% dispatched get_columns_in_relation(relation) %}
-    {{ return(adapter._describe('select * from ' ~ relation.replace_path(identifier=relation.identifier).render(), missing_ok=true)) }}
+    {% set real = relation.replace_path(identifier=relation.identifier) %} {# not a mock of it #}
+    {{ return(adapter._describe('select * from ' ~ real.render(), missing_ok=true)) }}
 {% enddispatched %}
 
 {% macro sql_convert_columns_in_relation(table) %}
@@ -84,6 +85,10 @@
 {% dispatched list_schemas(database) %}
     {{ return(run_query('select distinct schema_name from information_schema.schemata' ~
                         (' where lower(catalog_name) = ' ~ adapter._string(database | lower) if database))) }}
+{% enddispatched %}
+
+{% dispatched check_schema_exists(information_schema, schema) %}
+    {{ return(run_query('select %d' % adapter.check_schema_exists(information_schema.database, schema))) }}
 {% enddispatched %}
 
 {# Naming. #}

@@ -62,12 +62,15 @@ def test_tls(spark, tmp_path):
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(pem)
     tls.set_alpn_protocols(["h2"])
-    spark.write({"seeds/t.csv": "id\n1\n"})
+    spark.write({"seeds/t.csv": "text\n" + ("x" * 999 + "\n") * 5000})
+    trusting = {"GRPC_DEFAULT_SSL_ROOTS_FILE_PATH": str(pem)}
     with relay_to(spark.server.port, tls) as port:
         point_at(spark, port, parameters=f"use_ssl=true;token={TOKEN}")
         assert "certificate" in spark.run("seed", code=(1, 2)).output
-        spark.run("seed", env={"GRPC_DEFAULT_SSL_ROOTS_FILE_PATH": str(pem)})
-    assert spark.rows("SELECT * FROM t") == [["1"]]
+        spark.run("seed", env=trusting)
+        # This is stopped and started again, over the one connection.
+        shown = spark.run("query", "--format=csv", "SELECT array(text) FROM smelt.t", env=trusting)
+    assert shown.stdout.count("x" * 999) == 5000
 
 
 def test_a_result_that_breaks_off_is_an_error(spark):
@@ -124,21 +127,27 @@ def test_only_the_partitions_in_range_are_written(partitioned):
     set_days(partitioned, 2, None, 2, 2)
     hook = "pre_hook: SET spark.sql.sources.partitionOverwriteMode = static"
     partitioned.write({"models/daily.sql": DAILY.replace("---\nSELECT", f"{hook}\n---\nSELECT")})
+    partitioned.write({"models/total.sql": TABLE + "SELECT sum(n) AS n FROM smelt.daily"})
     partitioned.run("run", "--start", "2025-01-02", "--end", "2025-01-05")
+    assert partitioned.rows("SELECT n FROM total") == [["5"]]
     assert daily(partitioned) == [(1, 1), (3, 2), (4, 2)]
     assert partitioned.rows(files) == before
     set_days(partitioned, 3)
     partitioned.run("run", "--start", "2025-01-03", "--end", "2025-01-04")
     assert daily(partitioned) == [(1, 1), (4, 2)]
     partitioned.run("run", "--full-refresh")
-    assert daily(partitioned) == [(1, 3)] and partitioned.names() == ["daily", "days"]
+    assert daily(partitioned) == [(1, 3)] and partitioned.names() == ["daily", "days", "total"]
 
 
-def test_columns_keep_their_order(spark):
+def test_a_table_that_is_not_partitioned_keeps_its_other_rows_and_its_order(spark):
     set_days(spark, 1, 1)
     spark.write({"models/days.yml": "columns: [{name: day, type: DATE}, {name: n, type: INT}]",
                  "models/daily.sql": DAILY.replace("n, day", "day, n")})
     assert "a DATE and the last column" in spark.run("run").output
+    set_days(spark, 2)
+    spark.write({"models/total.sql": TABLE + "SELECT sum(n) AS n FROM smelt.daily"})
+    spark.run("run", "--start", "2025-01-02")
+    assert daily(spark) == [(1, 1)] and spark.rows("SELECT n FROM total") == [["1"]]
     assert list(spark.columns("daily")) == ["day", "n"]
 
 

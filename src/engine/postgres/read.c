@@ -16,14 +16,6 @@ typedef struct {
     GByteArray *validity, *values, *bytes;
 } Buffers;
 
-static bool refuse(const Column *column, const char *what, Diagnostics *diags) {
-    diag_hint(diag_error(diags, NO_SPAN,
-                         "column \"%s\" has %s, which cannot move to another engine", column->name,
-                         what),
-              "cast it to another type, such as text or a numeric of at most 38 digits");
-    return false;
-}
-
 /* A numeric that declares no scale takes that of its longest fraction. */
 static bool measure_decimal(Reader *reader, unsigned index, const char *from, Diagnostics *diags) {
     Column *column = &reader->base.columns.items[index];
@@ -33,7 +25,8 @@ static bool measure_decimal(Reader *reader, unsigned index, const char *from, Di
         return false;
     int64_t scale = pg_integer(result, 0, 0);
     column->type = (ColumnType){TYPE_DECIMAL, DECIMAL_DIGIT_LIMIT, (uint8_t)scale};
-    return scale <= DECIMAL_DIGIT_LIMIT || refuse(column, "more than 38 digits", diags);
+    return scale <= DECIMAL_DIGIT_LIMIT ||
+           batch_refuse_column(column, "more than 38 digits", diags);
 }
 
 /* Text holds all there is to a value of these types. */
@@ -43,9 +36,7 @@ static bool choose_text(Reader *reader, Column *column, Diagnostics *diags) {
                                         "= 'e' OR typname IN ('uuid', 'json', 'jsonb', 'citext'))",
                                         column->engine_type, NULL);
     column->type.kind = TYPE_VARCHAR;
-    return fits &&
-           (PQntuples(fits) ||
-            refuse(column, arena_printf(reader->arena, "the type %s", column->engine_type), diags));
+    return fits && (PQntuples(fits) || batch_refuse_column(column, NULL, diags));
 }
 
 static bool append_selected(GString *sql, Reader *reader, unsigned index, const char *from,
@@ -141,7 +132,7 @@ static bool append_value(Buffers *buffers, const Column *column, int64_t row, co
     }
     Int128 bits = 0;
     if (value && !decode_fixed(value, column->type, &bits))
-        return refuse(column, "a value that is infinite, NaN or too large", diags);
+        return batch_refuse_column(column, "a value that is infinite, NaN or too large", diags);
     G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
     g_byte_array_append(buffers->values, (uint8_t *)&bits, (guint)width);
     return true;

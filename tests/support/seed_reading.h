@@ -3,11 +3,15 @@
 
 #include "seed/seed.h"
 
-#include <stdio.h>
+#include <fcntl.h>
+#include <unistd.h>
 
+/* Writes in place. Emptying the file first would have some file systems flush it each time. */
 static inline void write_file(const char *path, const void *bytes, size_t length) {
-    FILE *file = fopen(path, "wb");
-    g_assert_true(file && fwrite(bytes, 1, length, file) == length && fclose(file) == 0);
+    int file = open(path, O_WRONLY | O_CREAT, 0600);
+    g_assert_cmpint(write(file, bytes, length), ==, (ssize_t)length);
+    g_assert_cmpint(ftruncate(file, (off_t)length), ==, 0);
+    close(file);
 }
 
 /* Settings from the text of a sidecar, or NULL if they are refused. */

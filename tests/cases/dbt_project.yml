@@ -98,6 +98,13 @@
         FROM raw.s: [[1]]
         FROM gold.mart_m: [['"dev"."gold"."mart_m"']]
 
+- name: names without quotes
+  files:
+    dbt_project.yml: "{name: shop, profile: shop, quoting: {database: false, identifier: false}}"
+    models/m.sql: select 1
+  steps:
+    - {run: ls --output json --output-keys relation_name, json: {relation_name: 'dev."main".m'}}
+
 - name: versions of a model
   kind: dbt
   files:

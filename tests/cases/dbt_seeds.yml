@@ -88,7 +88,7 @@
     dbt_project.yml: |
       name: shop
       profile: shop
-      seed-paths: ["custom_seeds", "./more/"]
+      seed-paths: ["custom_seeds", "./more/", more]
       seeds:
         shop:
           +quote_columns: true

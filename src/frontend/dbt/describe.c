@@ -34,9 +34,18 @@ const char *dbt_relation_name(const DbtProject *dbt, Arena *arena, const DbtNode
         return node->external_location;
     if (!built || !built->relation.name || built->materialization == MATERIALIZE_EPHEMERAL)
         return NULL;
-    Relation relation = built->relation;
-    relation.catalog = node->relation.catalog;
-    return dialect_relation(dbt->project->target->dialect, arena, relation);
+    const char *const parts[] = {node->relation.catalog, node->relation.schema,
+                                 node->relation.name};
+    const bool bare[] = {node->bare_database, node->bare_schema, node->bare_identifier};
+    GString *name = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_string_append(name, name->len ? "." : "");
+        if (parts[i] && bare[i])
+            g_string_append(name, parts[i]);
+        else if (parts[i])
+            dialect_append_identifier(dbt->project->target->dialect, name, parts[i]);
+    }
+    return arena_take(arena, g_string_free(name, FALSE));
 }
 
 const char *dbt_raw_code(Arena *arena, const DbtNode *node) {

@@ -227,8 +227,10 @@ void dbt_find_files(Loader *loader, DbtPackage *package) {
         const Yaml *folders = yaml_get(package->file, FOLDERS[kind].key);
         folders = folders ? folders : yaml_get(package->file, FOLDERS[kind].old_key);
         const GPtrArray *files = list_folders(&search, folders, FOLDERS[kind].usual);
+        g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
         LIST_EACH (DbtFile, file, files)
-            add_file(&search, kind, file);
+            if (g_hash_table_add(added, (char *)file->path))
+                add_file(&search, kind, file);
         if (!docs_folders)
             add_docs_files(&search, files);
     }

@@ -1,7 +1,7 @@
 #include "run/data_test.h"
 
 #include "project/data_test.h"
-#include "run/seed_lines.h"
+#include "run/seed/lines.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "run/query.h"
 
-#include "run/transfer.h"
+#include "run/transfer/transfer.h"
 #include "sql/lexer.h"
 
 static bool only_reads(const Node *node) {

@@ -7,11 +7,11 @@
 #include "project/select.h"
 #include "run/deployed_columns.h"
 #include "run/history.h"
-#include "run/partitions.h"
+#include "run/partitions/partitions.h"
 #include "run/scheduler.h"
-#include "run/seed_ahead.h"
-#include "run/seed_proofs.h"
-#include "run/transfer.h"
+#include "run/seed/ahead.h"
+#include "run/seed/proofs.h"
+#include "run/transfer/transfer.h"
 
 /* A server does the work, so the client's cores are no measure. */
 enum { SERVER_THREADS = 4, THREAD_LIMIT = 256 };

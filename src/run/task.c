@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "run/state.h"
-#include "run/transfer.h"
+#include "run/transfer/transfer.h"
 
 Task task_begin(Run *run, const Node *node, NodeResult *result, unsigned worker) {
     *result = (NodeResult){

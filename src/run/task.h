@@ -3,8 +3,8 @@
 
 #include "project/compile.h"
 #include "run/connections.h"
+#include "run/partitions/time_ranges.h"
 #include "run/run.h"
-#include "run/time_ranges.h"
 
 struct Run {
     Arena *arena; /* not for tasks, which run side by side */

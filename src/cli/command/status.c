@@ -1,4 +1,4 @@
-#include "run/status.h"
+#include "run/partitions/status.h"
 #include "cli/command.h"
 
 static const char *or_blank(const char *text) {

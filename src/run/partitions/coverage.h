@@ -1,8 +1,8 @@
 /* Which partitions of an incremental model are up to date. It is part of the relation's state. */
 #pragma once
 
+#include "run/partitions/time_ranges.h"
 #include "run/state.h"
-#include "run/time_ranges.h"
 
 /* All of it lives in the task's arena. */
 typedef struct {

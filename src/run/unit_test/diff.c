@@ -1,5 +1,5 @@
 /* Compares the rows that a unit test expects with those that it got. */
-#include "run/unit_test.h"
+#include "run/unit_test/unit_test.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* The file holds {"version", "targets": {name: {"stamp", "tables": {relation: proof}}}}, and a
  * proof is {"input", "stamp", "rows", "dropped_rows", "warned"}. */
-#include "run/seed_proofs.h"
+#include "run/seed/proofs.h"
 
 #include "base/json.h"
 #include "engine/file_stamp.h"

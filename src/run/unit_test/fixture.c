@@ -1,5 +1,5 @@
 /* Turns the rows that a unit test spells out into SQL. */
-#include "run/unit_test.h"
+#include "run/unit_test/unit_test.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "run/time_ranges.h"
+#include "run/partitions/time_ranges.h"
 
 #include "base/calendar.h"
 

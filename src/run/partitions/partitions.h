@@ -1,7 +1,7 @@
 /* Incremental models that are rebuilt a range of time at a time. */
 #pragma once
 
-#include "run/coverage.h"
+#include "run/partitions/coverage.h"
 
 /* Reads the range that the options give, which is all time if they give none. */
 bool partitions_range(const RunOptions *options, TimeRange *out, Diagnostics *diags);

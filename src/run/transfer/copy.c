@@ -1,5 +1,5 @@
 /* Streams a relation from one engine into another, unless the copy there is known to be current. */
-#include "run/transfer_copy.h"
+#include "run/transfer/copy.h"
 
 #include "run/state.h"
 

@@ -1,8 +1,8 @@
 /* Loads a seed into its table, unless that is proven to change nothing. */
-#include "run/seed_ahead.h"
-#include "run/seed_gate.h"
-#include "run/seed_lines.h"
-#include "run/seed_proofs.h"
+#include "run/seed/ahead.h"
+#include "run/seed/gate.h"
+#include "run/seed/lines.h"
+#include "run/seed/proofs.h"
 #include "run/state.h"
 
 enum { PROGRESS_ROWS = 200000 }; /* fewer load too fast for a bar */

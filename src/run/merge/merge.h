@@ -36,7 +36,7 @@ typedef struct {
     GPtrArray *updates; /* of MergeColumn: what a match changes */
 } MergeRule;
 
-/* merge_rows.c */
+/* rows.c */
 
 /* Starts on the node's table, which exists. */
 bool merge_start(Merge *merge, Task *task, CatalogEntry existing);
@@ -51,7 +51,7 @@ bool merge_describe(Merge *merge, const char *select, Columns *out);
 /* The first row of a query of smelt's own, if it has one. NULL on error. */
 const Rows *merge_probe(Merge *merge, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* merge_columns.c */
+/* columns.c */
 
 /* Settles the table's columns. A value, old or new, that its column's type would change makes the
  * type wider, or failing that is an error. */

@@ -1,5 +1,5 @@
 /* Runs a unit test. */
-#include "run/unit_test.h"
+#include "run/unit_test/unit_test.h"
 
 #include "base/text.h"
 

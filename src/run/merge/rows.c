@@ -2,7 +2,7 @@
  * place. On any other, and where columns are dropped or retyped, the table is replaced by a query
  * that gives the same rows. */
 #include "base/text.h"
-#include "run/merge.h"
+#include "run/merge/merge.h"
 
 /* What the rows of a match have, and the rows of an outer join lack. */
 #define MATCHED "_smelt_matched"

@@ -1,8 +1,8 @@
 /* Finds the inputs that have to be copied, and sees that each is copied once. */
-#include "run/transfer.h"
+#include "run/transfer/transfer.h"
 
 #include "run/state.h"
-#include "run/transfer_copy.h"
+#include "run/transfer/copy.h"
 
 /* One copy's fate in this run. */
 typedef struct {

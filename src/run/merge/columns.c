@@ -1,6 +1,6 @@
 /* Reconciles the columns of a table with those of the rows that are to go into it. */
 #include "base/text.h"
-#include "run/merge.h"
+#include "run/merge/merge.h"
 
 static const char *name_key(Task *task, const char *name) {
     return dialect_relation_key(task_dialect(task), task->arena, (Relation){.name = name});

@@ -1,4 +1,4 @@
-#include "run/seed_lines.h"
+#include "run/seed/lines.h"
 
 #include "project/data_test.h"
 

@@ -3,7 +3,7 @@
  * A run compares "new", the query's rows as versions, with "old", the table's current versions.
  * The changes are versions to add, and rows that only close the version whose id is in CLOSES. */
 #include "base/text.h"
-#include "run/merge.h"
+#include "run/merge/merge.h"
 
 #define CLOSES "_smelt_closes"
 #define NEW "_smelt_new"

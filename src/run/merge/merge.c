@@ -1,5 +1,5 @@
 /* Incremental models whose own SQL picks the new rows, and the strategies that bring those in. */
-#include "run/merge.h"
+#include "run/merge/merge.h"
 
 #include "base/text.h"
 

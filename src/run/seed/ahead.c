@@ -1,6 +1,6 @@
-#include "run/seed_ahead.h"
+#include "run/seed/ahead.h"
 
-#include "run/seed_proofs.h"
+#include "run/seed/proofs.h"
 
 struct SeedAhead {
     const Workspace *workspace;

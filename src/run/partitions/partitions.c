@@ -1,11 +1,11 @@
 /* Every partition that is written is the model's whole query, filtered on its output. So it equals
  * that partition of a full refresh whatever the query does, and the engine narrows its reading
  * wherever it can prove that this changes nothing. */
-#include "run/partitions.h"
+#include "run/partitions/partitions.h"
 
 #include "analysis/analysis.h"
 #include "project/select.h"
-#include "run/transfer.h"
+#include "run/transfer/transfer.h"
 
 #include <string.h>
 

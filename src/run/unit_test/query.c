@@ -1,7 +1,7 @@
 /* Builds the one query of a unit test: the model, with a CTE in place of each thing it reads. */
-#include "analysis/analysis.h"
-#include "run/unit_test.h"
 #include "sql/query.h"
+#include "analysis/analysis.h"
+#include "run/unit_test/unit_test.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "run/seed_gate.h"
+#include "run/seed/gate.h"
 
 #include "base/text.h"
 #include "project/data_test.h"

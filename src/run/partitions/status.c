@@ -1,7 +1,7 @@
-#include "run/status.h"
+#include "run/partitions/status.h"
 
 #include "base/calendar.h"
-#include "run/partitions.h"
+#include "run/partitions/partitions.h"
 
 #include <string.h>
 

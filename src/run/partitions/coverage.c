@@ -1,4 +1,4 @@
-#include "run/coverage.h"
+#include "run/partitions/coverage.h"
 
 #include "base/calendar.h"
 

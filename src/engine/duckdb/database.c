@@ -136,6 +136,7 @@ Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags)
     engine->base = (Engine){&smelt_engine, target};
     engine->access = access;
     engine->arena = arena_new();
+    engine->feeds = g_async_queue_new_full(duck_feed_free);
     g_mutex_init(&engine->lock);
     g_rw_lock_init(&engine->tuning);
     engine->stands_in = !path && target->catalog && strcmp(target->catalog, "memory") != 0;
@@ -157,6 +158,7 @@ bool duck_close(Engine *engine, G_GNUC_UNUSED Diagnostics *diags) {
     duckdb_close(&duck->database);
     if (duck->file >= 0)
         close(duck->file);
+    g_async_queue_unref(duck->feeds);
     g_mutex_clear(&duck->lock);
     g_rw_lock_clear(&duck->tuning);
     arena_free(duck->arena);
@@ -200,7 +202,6 @@ void duck_disconnect(Session *session) {
     DuckSession *duck = duck_session(session);
     duckdb_disconnect(&duck->connection);
     duck_attachments_forget(duck);
-    duck_feed_free(duck);
     duckdb_disconnect(&duck->aside);
     g_free(duck);
 }

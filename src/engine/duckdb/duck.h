@@ -17,6 +17,7 @@ typedef struct {
     gint is_new;    /* atomic: nothing but `prepare` has written since the database was created */
     gint may_have_attachments; /* atomic: one has been listed, or SQL may have made one */
     gint has_own_limit;        /* atomic: SQL may have set the memory limit */
+    GAsyncQueue *feeds;        /* owns every session's */
     GRWLock tuning; /* shared by running statements; a load that changes settings has it alone */
     GMutex lock;    /* guards the next two */
     Arena *arena;
@@ -107,7 +108,7 @@ BatchStream *duck_read(Session *session, const char *select, Diagnostics *diags)
 /* Runs `statement`, followed by a query that yields `rows`. */
 bool duck_feed(DuckSession *session, const char *statement, BatchStream *rows, int64_t *count,
                Diagnostics *diags);
-void duck_feed_free(DuckSession *session);
+void duck_feed_free(void *data);
 
 /* catalog.c */
 GPtrArray *duck_list(Session *session, Relation schema, Arena *arena, Diagnostics *diags);

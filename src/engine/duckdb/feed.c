@@ -60,20 +60,29 @@ static bool make_view(DuckSession *session, DuckFeed *feed, Diagnostics *diags) 
             diag_fail(diags, NO_SPAN, "DuckDB refused a stream of rows"));
 }
 
+void duck_feed_free(void *data) {
+    DuckFeed *feed = data;
+    feed->schema.release(&feed->schema);
+    g_free(feed);
+}
+
+/* The view points at the feed, so the feed lives as long as the database. */
+static DuckFeed *feed_new(DuckEngine *engine) {
+    DuckFeed *feed = g_new0(DuckFeed, 1);
+    feed->stream = (ArrowStream){feed_schema, feed_next, feed_error, NULL, feed};
+    feed->file = engine->file;
+    g_async_queue_push(engine->feeds, feed);
+    return feed;
+}
+
 /* The session's feed, with the schema of `columns`. */
 static DuckFeed *session_feed(DuckSession *session, Columns columns, Diagnostics *diags) {
-    DuckFeed *feed = session->feed;
-    if (feed) {
+    DuckFeed *feed = session->feed ? session->feed : feed_new(duck_engine(&session->base));
+    if (feed->schema.release)
         feed->schema.release(&feed->schema);
-        batch_schema(columns, &feed->schema);
-        return feed;
-    }
-    feed = session->feed = g_new0(DuckFeed, 1);
-    feed->stream = (ArrowStream){feed_schema, feed_next, feed_error, NULL, feed};
-    feed->file = duck_engine(&session->base)->file;
     batch_schema(columns, &feed->schema);
-    if (!make_view(session, feed, diags))
-        duck_feed_free(session);
+    if (!session->feed && make_view(session, feed, diags))
+        session->feed = feed;
     return session->feed;
 }
 
@@ -106,14 +115,4 @@ bool duck_feed(DuckSession *session, const char *statement, BatchStream *rows, i
     if (ok && count)
         *count = duck_rows_written(&result);
     return ok;
-}
-
-void duck_feed_free(DuckSession *session) {
-    g_autofree DuckFeed *feed = g_steal_pointer(&session->feed);
-    if (!feed)
-        return;
-    g_autofree char *detach = g_strdup_printf("USE system; DETACH %s", feed->catalog);
-    if (session->aside)
-        duck_run(session->aside, detach, NULL, NULL);
-    feed->schema.release(&feed->schema);
 }

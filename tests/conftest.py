@@ -1,3 +1,6 @@
+import contextlib
+import importlib
+
 import pytest
 
 pytest.register_assert_rewrite("support")
@@ -16,6 +19,21 @@ def project(tmp_path):
 def dbt_project(tmp_path):
     """A dbt project called shop, on DuckDB."""
     return Project(tmp_path / "dbt_project", DBT_FILES)
+
+
+@pytest.fixture(scope="session")
+def project_on():
+    """Makes an empty project on an engine, whose server starts on first use."""
+    with contextlib.ExitStack() as running:
+        servers = {}
+
+        def make(engine, root):
+            module = importlib.import_module(f"engines.on_{engine}")
+            if engine not in servers:
+                servers[engine] = running.enter_context(module.server())
+            return module.project(servers[engine], root / "project")
+
+        yield make
 
 
 @pytest.fixture
@@ -44,3 +62,10 @@ def open_editor(start_editor):
         return editor
 
     return start
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    """Under -v, the figures that tests have recorded."""
+    for report in terminalreporter.stats.get("passed", []) if config.option.verbose >= 0 else []:
+        for name, value in report.user_properties:
+            terminalreporter.write_line(f"{report.head_line}: {name}: {value}")

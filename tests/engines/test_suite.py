@@ -6,16 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from engines.targets import on
 from support import cases
 from support.project import Project
 
 ENGINES = ["duckdb", "postgres", "spark"]
 FILES = sorted(Path(__file__).with_name("cases").glob("*.yml"))
-
-
-def on(engine, *values, name=""):
-    marks = [] if engine == "duckdb" else [pytest.mark.engines]
-    return pytest.param(engine, *values, id=f"{engine}/{name}", marks=marks)
 
 
 @pytest.mark.parametrize("engine, case", [

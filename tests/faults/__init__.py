@@ -1,0 +1,1 @@
+"""Makes things go wrong, and checks what docs/reliability.md promises."""

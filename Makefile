@@ -3,8 +3,10 @@ PREFIX ?= /usr/local
 PYTEST = /usr/bin/python3 -m pytest -n auto
 EMBEDDED = -m "not engines and not tools"
 SANITIZE = -DSMELT_SANITIZE=address,undefined
+DUCKDB_2 = $(CURDIR)/.deps/duckdb-2
 
-.PHONY: all install package demo demo-spark test test-sanitized test-engines test-tools lint fuzz bench clean
+.PHONY: all install package demo demo-spark test test-sanitized test-engines test-tools
+.PHONY: test-faults test-threads test-duckdb-2 lint fuzz bench clean
 
 # $(call build,FOLDER,CMAKE FLAGS,TARGETS)
 define build
@@ -48,6 +50,21 @@ test-engines:
 test-tools: all
 	@scripts/setup test tools
 	$(PYTEST) -m tools
+
+test-faults:
+	@scripts/setup test engines spark
+	$(call build,build,,all unit-tests)
+	SMELT_FAULTS_AT_LENGTH=1 $(PYTEST) -n 0 -v tests/faults
+
+test-threads:
+	@scripts/setup test engines
+	$(call build,build-tsan,-DSMELT_SANITIZE=thread,all)
+	SMELT_BUILD=build-tsan G_SLICE=always-malloc $(PYTEST) -n 0 tests/threads tests/test_lsp*.py
+
+test-duckdb-2:
+	@scripts/setup test duckdb-2
+	$(call build,build,,all unit-tests)
+	LD_LIBRARY_PATH="$(DUCKDB_2)" SMELT_TEST_LIBDUCKDB="$(DUCKDB_2)/libduckdb.so" $(PYTEST) $(EMBEDDED)
 
 lint: all
 	@scripts/setup lint

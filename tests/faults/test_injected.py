@@ -53,14 +53,14 @@ def test_each_write_of_a_first_run(kind, project_on, tmp_path, record_property):
 def test_the_server_goes_away_at_each_packet(name, project_on, tmp_path, record_property):
     trial = Trial(project_on, tmp_path, "postgres", name)
     project, direct = trial.project, trial.project.admin["port"]
+    files = project.base_files(trial.workload.is_dbt)
     for struck, number in enumerate(points(name)):
         trial.advance()
         packets = itertools.count(1)
         with relay_to(int(direct), carry=lambda data: next(packets) < number) as port:
-            settings = project.base_files(trial.workload.is_dbt)
-            project.write({path: text.replace(direct, str(port)) for path, text in settings.items()})
+            project.write({path: text.replace(direct, f"{port}") for path, text in files.items()})
             outcome = project.run(*trial.workload.command, "--threads", 1, code=None)
-        project.write(settings)
+        project.write(files)
         trial.recover(outcome.code)
         if outcome.code == 0:
             break

@@ -17,6 +17,7 @@ from support.project import BUILD, SANITIZER_EXIT
 # Set by `make test-faults`.
 AT_LENGTH = bool(os.environ.get("SMELT_FAULTS_AT_LENGTH"))
 STRUCK = "the fault struck"
+DUCKDB_HEADER_BYTES = 3 * 4096
 
 TABLE = "---\nmaterialization: table\n---\n"
 PARTITIONS = ("---\nmaterialization: table\nincremental: {enabled: true, event_time_column: day, "
@@ -55,7 +56,7 @@ class Workload:
 
 WORKLOADS = {
     "seed": Workload(["seed"], {"steady": "true", "shifting": "true"}),
-    "build": Workload(["build"], dict.fromkeys(["steady", "shifting", "copied", "hooked"], "true"), {
+    "build": Workload(["build"], dict.fromkeys("steady shifting copied hooked".split(), "true"), {
         "seeds/steady.yml": "columns: [{name: id, type: INTEGER, tests: [unique]}, "
                             "{name: version, type: INTEGER}, {name: note, type: VARCHAR}]",
         "models/seen.sql": "SELECT id, version FROM smelt.steady",
@@ -133,7 +134,8 @@ class Trial:
             shutil.rmtree(self.copy.parent, ignore_errors=True)
             self.copy.parent.mkdir()
             for path in self.project.root.glob("shop.duckdb*"):
-                shutil.copy(path, self.copy.parent)
+                if path.suffix == ".wal" or path.stat().st_size >= DUCKDB_HEADER_BYTES:
+                    shutil.copy(path, self.copy.parent)
             with duckdb.connect(self.copy) as connection:
                 yield connection.rows
         elif self.engine == "postgres":

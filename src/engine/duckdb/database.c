@@ -71,8 +71,7 @@ static bool make_folder(const char *path, Diagnostics *diags) {
 static const char *file_to_open(const Target *target, EngineAccess access) {
     if (access > ACCESS_READ || g_str_has_prefix(target->location, IN_MEMORY))
         return NULL;
-    bool missing = access == ACCESS_READ && g_path_is_absolute(target->location) &&
-                   !g_file_test(target->location, G_FILE_TEST_EXISTS);
+    bool missing = access == ACCESS_READ && duck_file_is_unmade(target->location);
     return missing ? NULL : target->location;
 }
 
@@ -82,10 +81,13 @@ static bool open_database(DuckEngine *engine, const char *path, Diagnostics *dia
     if (!configure(config, engine, path != NULL, diags) ||
         (path && g_path_is_absolute(path) && !make_folder(path, diags)))
         return false;
+    int turn = path && duck_file_is_unmade(path) ? duck_file_begin(path) : -1;
     char *error = NULL;
     bool ok = duckdb_open_ext(path, &engine->database, config, &error) == DuckDBSuccess ||
               open_failed(path, error, diags);
     duckdb_free(error);
+    if (turn >= 0)
+        close(turn);
     return ok;
 }
 

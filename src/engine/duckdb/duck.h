@@ -65,6 +65,13 @@ void duck_interrupt(Session *session);
 /* The session's second connection, or NULL with an error. */
 duckdb_connection duck_aside(DuckSession *session, Diagnostics *diags);
 
+/* creation.c */
+/* Whether `path` names a local file that is missing, or whose making was cut short. */
+bool duck_file_is_unmade(const char *path);
+/* Waits until no other smelt is making a file in the folder, and clears the way for this one.
+ * Closing the descriptor that it returns lets the next one in. */
+int duck_file_begin(const char *path);
+
 /* error.c */
 /* Adds the error that DuckDB gave as `text`, and returns false. `sql` is the caller's statement,
  * or NULL for one of our own. */

@@ -1,7 +1,8 @@
 /* The grammar of selectors:
  *   union        = intersection (" " intersection)*
  *   intersection = term ("," term)*
- *   term         = "@" criterion | [[depth] "+"] criterion ["+" [depth]] */
+ *   term         = "@" criterion | [[depth] "+"] criterion ["+" [depth]]
+ * Spaces and commas between double quotes belong to the criterion. */
 #include "project/select.h"
 
 #include "base/text.h"
@@ -55,7 +56,7 @@ static unsigned parse_depth(const char *digits) {
                                     : UINT_MAX;
 }
 
-/* Cuts `text` short before a trailing operator. */
+/* Cuts `text` short before a trailing operator, and takes its quotes out. */
 static Term parse_term(char *text) {
     Term term = {.criterion = text};
     size_t digits = strspn(text, G_CSET_DIGITS);
@@ -68,7 +69,35 @@ static Term parse_term(char *text) {
         term.descendants = parse_depth(plus + 1);
         *plus = '\0';
     }
+    char *kept = text + (term.criterion - text);
+    for (const char *at = term.criterion; (*kept = *at); at++)
+        kept += *at != '"';
     return term;
+}
+
+/* The parts of `text` between `separators` that stand outside quotes. */
+static GPtrArray *split(const char *text, const char *separators) {
+    GPtrArray *parts = g_ptr_array_new_with_free_func(g_free);
+    bool quoted = false;
+    for (const char *at = text; *text; at++) {
+        quoted ^= *at == '"';
+        if (*at && (quoted || !strchr(separators, *at)))
+            continue;
+        if (at > text)
+            g_ptr_array_add(parts, g_strndup(text, at - text));
+        text = at + (*at != '\0');
+    }
+    return parts;
+}
+
+/* Whether all of `text` is one term, as when the shell has taken the quotes off `Q1 plan`. */
+static bool is_spaced_name(const Selecting *selecting, const char *text) {
+    g_autofree char *copy = g_strdup(text);
+    g_autofree bool *marks = g_new0(bool, selecting->count + 1);
+    return strchr(text, ' ') && !strpbrk(text, "*?[") &&
+           select_method_match(selecting->project, parse_term(copy).criterion, ALL_KINDS, marks,
+                               NULL) &&
+           memchr(marks, true, selecting->count);
 }
 
 static void apply_operators(const Selecting *selecting, Term term, bool *marks) {
@@ -120,12 +149,13 @@ static bool intersect_term(const Selecting *selecting, char *text, uint8_t *leve
 static uint8_t *select_union(const Selecting *selecting, const char *text) {
     g_autofree uint8_t *levels = g_new0(uint8_t, selecting->count + 1);
     g_autofree uint8_t *part = g_new(uint8_t, selecting->count + 1);
-    g_auto(GStrv) intersections = g_strsplit_set(text, " \t\r\n", 0);
-    for (char **intersection = intersections; *intersection; intersection++) {
-        g_auto(GStrv) terms = g_strsplit(*intersection, ",", 0);
-        memset(part, *terms ? IN : OUT, selecting->count);
-        for (char **term = terms; *term; term++)
-            if (!intersect_term(selecting, *term, part))
+    g_autoptr(GPtrArray) intersections =
+        split(text, is_spaced_name(selecting, text) ? "" : " \t\r\n");
+    LIST_EACH (const char, intersection, intersections) {
+        g_autoptr(GPtrArray) terms = split(intersection, ",");
+        memset(part, terms->len ? IN : OUT, selecting->count);
+        LIST_EACH (char, term, terms)
+            if (!intersect_term(selecting, term, part))
                 return NULL;
         for (unsigned i = 0; i < selecting->count; i++)
             levels[i] = MAX(levels[i], part[i]);

@@ -24,6 +24,7 @@ typedef struct {
     bool unterminated;   /* a string, name or comment that runs to the end */
     /* The rest is set by sql_tokenize. */
     bool starts_table; /* stands where FROM or JOIN wants a table: see sql_mark_tables */
+    bool is_variable;  /* of a lambda: see sql_mark_variables */
     unsigned parent;   /* the index of the bracket around it, or SQL_NONE */
     unsigned closer;   /* of an opening bracket: its partner, or `count` if it has none; else 0 */
 } SqlToken;

@@ -35,6 +35,8 @@ bool sql_next_cte(const SqlTokens *tokens, unsigned with, SqlCteBounds *cte);
 
 /* Sets each token's starts_table. */
 void sql_mark_tables(SqlTokens *tokens);
+/* Sets is_variable wherever a lambda or a list comprehension declares or uses a variable. */
+void sql_mark_variables(SqlTokens *tokens);
 /* Whether the token, coming after a table, gives it an alias. */
 bool sql_is_alias(const SqlTokens *tokens, unsigned index);
 /* Whether the token is a word that opens a query. */

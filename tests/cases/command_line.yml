@@ -87,3 +87,19 @@
   steps:
     - {run: run -v, env: {API_TOKEN: hunter2-pass}, exit: 1, says: "'*****' AS a", never: hunter2}
     - {run: compile, env: {API_TOKEN: hunter2-pass}, holds: {target/compiled/a.sql: "'*****'"}}
+
+- name: selectors reach names with spaces and commas
+  files:
+    models/my data/Q1 plan.csv: "id\n1\n"
+    models/a, b.sql: FROM smelt."my data"."Q1 plan"
+  steps:
+    - run: [seed, -s, Q1 plan]
+      says: [my data.Q1 plan]
+    - run: [ls, -s, "path:models/my data"]
+      says: [my data.Q1 plan]
+      never: ["a, b"]
+    - run: [ls, -s, 'smelt."my data"."Q1 plan"+', --exclude, '"Q1 plan"']
+      says: ["a, b"]
+      never: [Q1 plan]
+    - run: [ls, -s, '"a, b" "Q1 plan"']
+      says: ["a, b", Q1 plan]

@@ -152,3 +152,21 @@
     models/m.sql: SELECT smelt.b(smelt.b(smelt.b(smelt.b(1))))
   steps:
     - {run: compile, exit: 1, says: ["m.sql:1:8", limit of 8 MiB]}
+
+- name: a lambda's variable captures no argument, and hides a parameter
+  files:
+    models/t.csv: "x,i\n10,100\n"
+    models/f.sql: |
+      smelt.define arrow(l, k) AS (list_transform(l, x -> x + k))
+      smelt.define pair(l, k) AS (l.list_transform((x, i) -> x + i + k))
+      smelt.define keyword(l, k) AS (list_transform(l, lambda x, i: x * i + k))
+      smelt.define listed(x, k) AS ([x + k FOR x IN x IF x < k])
+      smelt.define hidden(l, x) AS (list_sum(list_transform(l, x -> x + 1)) + x)
+      smelt.define nested(l) AS (list_transform(l, x -> smelt.arrow([0], x)[1]))
+    models/m.sql: |
+      SELECT smelt.arrow([1], x)[1] AS a, smelt.pair([1], i)[1] AS b, smelt.keyword([2], x + i)[1] AS c,
+        smelt.listed([1, 50], x)[-1] AS d, smelt.hidden([1], x := 5) AS e, smelt.nested([3])[1] AS f
+      FROM smelt.t
+  steps:
+    - run: build
+      rows: {FROM m: [[11, 102, 112, 11, 7, 3]]}

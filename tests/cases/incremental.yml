@@ -157,3 +157,19 @@
   steps:
     - {run: run, exit: 1, says: '"seen" is VARCHAR'}
     - {write: {models/clean.sql: SELECT current_date AS sean}, run: run, exit: 1, says: 'did you mean "sean"'}
+
+- name: partitions do not depend on the machine's time zone
+  files:
+    models/daily.sql: |
+      ---
+      incremental: {partition_column: day, granularity: day}
+      ---
+      SELECT CAST(TIMESTAMPTZ '2025-03-01 23:00:00Z' AS DATE) AS day
+  steps:
+    - run: run
+      env: {TZ: Asia/Tokyo}
+      rows: {FROM daily: [["2025-03-01"]]}
+    - write:
+        smelt.yml: "targets: {dev: {type: duckdb, settings: {timezone: Asia/Tokyo}}}"
+      run: run --full-refresh
+      rows: {FROM daily: [["2025-03-02"]]}

@@ -350,3 +350,38 @@
       run: ls
       exit: 2
       says: ["models/uses.sql:2:23", did you mean "not_null", needs a list of values, did you mean "smelt.codes"]
+
+- name: another planner's keys load, unless they ask for other results
+  files:
+    smelt.yml: "{targets: {dev: {type: duckdb}}, probes: {cadence: per_run}, models: {m: {merge_key: [id]}}}"
+    models/s.yml: "{unique_key: id, mutation_profile: append_only, columns: {id: INTEGER}}"
+    models/f.sql: "---\ndeterministic: true\n---\nsmelt.define first_day() AS (DATE '2025-03-01')"
+    models/m.sql: |
+      ---
+      refresh: incremental
+      grain: partition
+      timeseries: {partition_column: day, granularity: week, week_start: monday}
+      ---
+      SELECT smelt.first_day() AS day
+  steps:
+    - run: build
+      never: [warning]
+    - write:
+        models/m.sql: "---\ngrain: key\nunique_key: id\ntimeseries: {week_start: sunday}\n---\nSELECT 1"
+      run: build
+      exit: 2
+      says: ["m.sql:2:8", "m.sql:3:1", "m.sql:4:26"]
+
+- name: a check fails on the rows of its query, and holds back what is downstream
+  files:
+    models/a.sql: SELECT -7 AS amount
+    models/b.sql: FROM smelt.a
+    models/checks.sql: smelt.check positive AS (FROM smelt.a WHERE amount < 0)
+  steps:
+    - run: build
+      exit: 1
+      says: [FAIL test positive, "-7", skip view b]
+    - write:
+        models/checks.sql: "---\nseverity: warn\n---\nsmelt.check positive AS (FROM smelt.a WHERE amount < 0)"
+      run: build
+      says: [ok view b]

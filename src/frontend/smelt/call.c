@@ -15,6 +15,7 @@ static Scope function_scope(Expansion *expansion, const Function *function, cons
                    .whole = function->body,
                    .caller = caller,
                    .function = function,
+                   .depth = expansion->depth,
                    .values = g_ptr_array_new_with_free_func(value_free)};
 }
 

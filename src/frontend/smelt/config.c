@@ -6,6 +6,18 @@ static const char *const CONFIG_KEYS[] = {
     "name",   "version", "paths",        "targets",    "default_materialization",
     "models", "python",  "on_run_start", "on_run_end", NULL};
 
+bool config_check_keys(const Yaml *map, const char *const *known, const char *unused,
+                       Diagnostics *diags) {
+    g_auto(GStrv) passed_over = map ? g_strsplit(unused, " ", 0) : NULL;
+    bool all_known = true;
+    for (unsigned i = 0; map && map->kind == YAML_MAP && i < map->count; i++) {
+        Yaml entry = {.kind = YAML_MAP, .count = 1, .keys = map->keys + i, .items = map->items + i};
+        if (!g_strv_contains((const char *const *)passed_over, map->keys[i]->text))
+            all_known &= yaml_check_keys(&entry, known, SEVERITY_ERROR, diags);
+    }
+    return all_known;
+}
+
 /* Appends the value of the ${VAR} at `at`, and returns what follows it. */
 static const char *append_variable(Loader *loader, GString *out, const char *at, Span span,
                                    Diagnostics *diags) {
@@ -115,7 +127,7 @@ Materialization config_materialization(const Yaml *name, Materialization fallbac
 const Yaml *config_read(Loader *loader) {
     Diagnostics *diags = loader->diags;
     const Yaml *config = parse_config(loader);
-    yaml_check_keys(config, CONFIG_KEYS, SEVERITY_ERROR, diags);
+    config_check_keys(config, CONFIG_KEYS, "maintenance probes unstable_schema", diags);
 
     const Yaml *version = yaml_get(config, "version");
     if (yaml_int(version, 1, diags) != 1)

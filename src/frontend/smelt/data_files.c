@@ -67,7 +67,8 @@ void source_configure(Loader *loader, const Entry *entry) {
         source_refuse_aggregate(loader->diags, location_of_span(aggregate->span));
         map = NULL;
     }
-    yaml_check_keys(map, keys, SEVERITY_ERROR, loader->diags);
+    config_check_keys(map, keys, "mutation_profile referential_integrity timeseries unique_key",
+                      loader->diags);
     node->owner = yaml_string(yaml_get(map, "owner"), NULL, loader->diags);
     node->target = targets_pick(loader, yaml_get(map, "target"));
     describe(loader, node, map, loader->diags);

@@ -62,7 +62,8 @@ static void expand_table(Scope *scope, const Node *node, SqlRange *reference, Ma
 }
 
 Value *scope_value(const Scope *scope, unsigned index, const Parameter **parameter) {
-    if (!scope->values || sql_token(scope->tokens, index)->kind != SQL_WORD)
+    const SqlToken *token = sql_token(scope->tokens, index);
+    if (!scope->values || token->kind != SQL_WORD || token->is_variable)
         return NULL;
     int found = function_parameter(scope->function, scope->tokens, index);
     if (found < 0 || (unsigned)found >= scope->values->len)
@@ -104,19 +105,27 @@ static bool expand_parameter(Scope *scope, SqlRange token, const Value *value, M
     return expansion_spend(scope->expansion, value->text);
 }
 
+/* A lambda in a function's body would otherwise capture a column of that name in an argument. */
+static bool rename_variable(const Scope *scope, SqlRange token, MappedText *out) {
+    mapped_text_printf(out, "smelt_%u_", scope->depth);
+    mapped_text_copy(out, scope_span(scope, token));
+    return true;
+}
+
 bool scope_expand(Scope *scope, SqlRange range, MappedText *out) {
     Span rest = scope_span(scope, range);
     for (unsigned i = range.from; i < range.to; i++) {
         unsigned reference_end = sql_reference_end(scope->tokens, i);
         unsigned subquery_end = scope->shields ? capture_subquery_end(scope, i) : 0;
         const Value *value = replacement(scope, i);
-        if (!reference_end && !subquery_end && !value)
+        if (!reference_end && !subquery_end && !value && !scope->tokens->items[i].is_variable)
             continue;
         mapped_text_copy(out, span_of(rest.source, rest.start, scope->tokens->items[i].start));
         SqlRange found = {i, MAX(i + 1, MAX(reference_end, subquery_end))};
         bool ok = reference_end  ? expand_reference(scope, &found, out)
                   : subquery_end ? capture_expand_subquery(scope, found, out)
-                                 : expand_parameter(scope, found, value, out);
+                  : value        ? expand_parameter(scope, found, value, out)
+                                 : rename_variable(scope, found, out);
         if (!ok)
             return false;
         i = found.to - 1;

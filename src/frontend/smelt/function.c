@@ -177,7 +177,8 @@ static void suggest_parameter(const Function *function, const char *name, Diagno
 static void bind_argument(const Parser *call, const Function *function, SqlRange item,
                           int *position, SqlRange *arguments) {
     Span span = span_at(call, item.from);
-    bool named = sql_is_name(call->tokens, item.from) && sql_is(call->tokens, item.from + 1, "=>");
+    bool named =
+        sql_is_name(call->tokens, item.from) && sql_is_any(call->tokens, item.from + 1, "=> :=");
     int index = named ? function_parameter(function, call->tokens, item.from) : *position;
     *position = named ? -1 : index + 1;
     item.from += named ? 2 : 0;

@@ -77,6 +77,8 @@ static void configure(Loader *loader, const Entry *entry) {
         source_configure(loader, entry);
     else if (node->kind == NODE_MODEL)
         model_configure(loader, entry);
+    else if (node->kind == NODE_DATA_TEST)
+        check_configure(loader, entry);
     else if (node->kind == NODE_FUNCTION)
         node->description =
             yaml_string(yaml_get(entry->settings, "description"), NULL, loader->diags);

@@ -58,6 +58,10 @@ Span loader_generated(Loader *loader, const char *label, const char *text, Span 
 /* config.c */
 /* Reads smelt.yml but for its hooks, and returns it. NULL if it is unreadable. */
 const Yaml *config_read(Loader *loader);
+/* Reports the keys of `map` that are not `known`. The `unused` ones, with a space between them, are
+ * passed over: they serve another implementation's planner, and no result here depends on them. */
+bool config_check_keys(const Yaml *map, const char *const *known, const char *unused,
+                       Diagnostics *diags);
 /* A copy of `node` with each ${VAR} replaced. */
 Yaml *config_expand(Loader *loader, const Yaml *node, Diagnostics *diags);
 /* `view`, `table` or `ephemeral`. */
@@ -119,6 +123,10 @@ void columns_read(Loader *loader, Node *node, const Yaml *columns, Diagnostics *
 /* Makes a node of each test that columns_read has met. */
 void columns_add_tests(Loader *loader);
 
+/* check.c */
+/* The second pass for a smelt.check, but for the references in its SQL. */
+void check_configure(Loader *loader, const Entry *entry);
+
 /* hooks.c */
 /* The hooks of `node`, or of the run if that is NULL. */
 GPtrArray *hooks_read(Loader *loader, Node *node, const Yaml *hooks, Diagnostics *diags);
@@ -153,8 +161,7 @@ SqlRange *function_match(const Node *node, const Source *source, const SqlTokens
                          SqlRange callee, Diagnostics *diags);
 
 /* unit_test.c */
-/* What frontmatter may hold where there is no model. */
-extern const char *const UNIT_TEST_KEYS[];
+#define UNIT_TEST_KEYS "name", "materialization", "description", "tags", "owner", "test"
 /* Comes after the models have their references. */
 void unit_test_configure(Loader *loader, const Entry *entry);
 

@@ -21,9 +21,15 @@ static Layers layers_under(Layers layers, const char *key) {
     return (Layers){yaml_get(layers.upper, key), yaml_get(layers.lower, key)};
 }
 
-static void check_map(const Yaml *map, const char *const *keys, Diagnostics *diags) {
+static void check_map(const Yaml *map, const char *const *keys, const char *unused,
+                      Diagnostics *diags) {
     if (yaml_expect(map, YAML_MAP, diags))
-        yaml_check_keys(map, keys, SEVERITY_ERROR, diags);
+        config_check_keys(map, keys, unused, diags);
+}
+
+/* For a key that is harmless as long as it says what smelt does anyway. */
+static void check_only(const Yaml *value, const char *only, Diagnostics *diags) {
+    yaml_choice(value, (const char *const[]){only, NULL}, 0, diags);
 }
 
 static void check_keys(const Yaml *settings, Diagnostics *diags) {
@@ -32,9 +38,12 @@ static void check_keys(const Yaml *settings, Diagnostics *diags) {
         "pre_hook", "post_hook",       "incremental", "timeseries",  "refresh", NULL};
     static const char *const incremental_keys[] = {"enabled", PARTITION_KEYS, "lookback", NULL};
     static const char *const timeseries_keys[] = {PARTITION_KEYS, NULL};
-    check_map(settings, keys, diags);
-    check_map(yaml_get(settings, "incremental"), incremental_keys, diags);
-    check_map(yaml_get(settings, "timeseries"), timeseries_keys, diags);
+    check_map(settings, keys, "batched grain maintenance merge_key safety_overrides", diags);
+    check_map(yaml_get(settings, "incremental"), incremental_keys, "safety_overrides unique_key",
+              diags);
+    check_map(yaml_get(settings, "timeseries"), timeseries_keys, "week_start", diags);
+    check_only(yaml_get(settings, "grain"), "partition", diags);
+    check_only(yaml_get(yaml_get(settings, "timeseries"), "week_start"), "monday", diags);
 }
 
 /* A key of `models:` is a last segment only where it is no model's whole address. */

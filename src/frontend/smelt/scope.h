@@ -19,6 +19,7 @@ typedef struct Scope {
     SqlRange whole;
     const struct Scope *caller;
     const Function *function; /* or NULL */
+    unsigned depth;           /* the expansion's, where the call stands */
     GPtrArray *values;        /* of Value, for the parameters that are bound so far */
     bool shields; /* the arguments mean the caller's columns, also inside the body's subqueries */
     unsigned table_argument; /* the index + 1 of the table argument that is being expanded, or 0 */

@@ -1,6 +1,9 @@
-/* Makes nodes of a SQL file by what it holds: models, functions and unit tests. */
+/* Makes nodes of a SQL file by what it holds: models, functions and tests. */
 #include "frontend/smelt/loader.h"
 #include "frontend/smelt/sections.h"
+
+/* What frontmatter may hold above declarations alone. */
+static const char *const DECLARATION_KEYS[] = {UNIT_TEST_KEYS, "severity", NULL};
 
 /* One section being read. */
 typedef struct {
@@ -20,21 +23,23 @@ static Entry *add(Reader *reader, NodeKind kind, const char *name, Span span) {
     return entry;
 }
 
-/* smelt.test NAME AS (query) { PASSING name AS (rows) } EXPECT (rows) */
+/* smelt.test NAME AS (query) { PASSING name AS (rows) } EXPECT (rows)
+ * smelt.check NAME AS (query) */
 static bool read_test(Reader *reader, const SqlTokens *tokens, unsigned *at) {
+    NodeKind kind = sql_is(tokens, *at - 1, "check") ? NODE_DATA_TEST : NODE_UNIT_TEST;
     unsigned name = *at, open = name + 2;
     Span span = sql_span(reader->source, tokens, (SqlRange){name, name + 1});
     if (!sql_is(tokens, name + 1, "as") || !sql_is(tokens, open, "("))
         return diag_fail(reader->loader->diags, span,
                          "expected AS and a query in brackets after the test's name");
     SqlRange clauses = {sql_skip(tokens, open), sql_skip(tokens, open)};
-    while (sql_is_any(tokens, clauses.to, "passing expect ,")) {
+    while (kind == NODE_UNIT_TEST && sql_is_any(tokens, clauses.to, "passing expect ,")) {
         while (clauses.to < tokens->count && !sql_is(tokens, clauses.to, "("))
             clauses.to++;
         clauses.to = sql_skip(tokens, clauses.to);
     }
     *at = clauses.to;
-    Entry *entry = add(reader, NODE_UNIT_TEST, sql_name(reader->loader->arena, tokens, name), span);
+    Entry *entry = add(reader, kind, sql_name(reader->loader->arena, tokens, name), span);
     if (entry) {
         SqlRange body = {open + 1, sql_token(tokens, open)->closer};
         entry->node->body = sql_span(reader->source, tokens, body);
@@ -58,7 +63,7 @@ static bool read_function(Reader *reader, const SqlTokens *tokens, unsigned *at)
 
 static bool starts_declaration(const SqlTokens *tokens, unsigned at) {
     return sql_reference_end(tokens, at) == at + 3 &&
-           sql_is_any(tokens, at + 2, "define extern test") && sql_is_name(tokens, at + 3) &&
+           sql_is_any(tokens, at + 2, "check define extern test") && sql_is_name(tokens, at + 3) &&
            !sql_token(tokens, at)->starts_table;
 }
 
@@ -78,13 +83,15 @@ static Span read_declarations(Reader *reader, Span sql) {
 
     if (next_declaration(tokens, 0) == tokens->count)
         return sql;
+    sql_mark_variables(tokens);
     SqlRange query = {0};
     for (unsigned at = 0; at < tokens->count;) {
         if (sql_is(tokens, at, ";")) {
             at++;
         } else if (starts_declaration(tokens, at)) {
             at += 3;
-            if (!(sql_is(tokens, at - 1, "test") ? read_test : read_function)(reader, tokens, &at))
+            if (!(sql_is_any(tokens, at - 1, "check test") ? read_test
+                                                           : read_function)(reader, tokens, &at))
                 at = next_declaration(tokens, at);
         } else {
             SqlRange found = {at, next_declaration(tokens, at)};
@@ -93,7 +100,7 @@ static Span read_declarations(Reader *reader, Span sql) {
             else
                 diag_error(reader->loader->diags,
                            sql_span(sql.source, tokens, (SqlRange){at, at + 1}),
-                           "expected smelt.define, smelt.extern or smelt.test here");
+                           "expected smelt.define, smelt.extern, smelt.test or smelt.check here");
             at = found.to;
         }
     }
@@ -102,7 +109,8 @@ static Span read_declarations(Reader *reader, Span sql) {
 
 /* Spares plain models, which are most, a pass of the lexer. */
 static bool may_declare(Span sql) {
-    static const char *const words[] = {"smelt.define", "smelt.extern", "smelt.test"};
+    static const char *const words[] = {"smelt.define", "smelt.extern", "smelt.test",
+                                        "smelt.check"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         if (memmem(span_text(sql), span_length(sql), words[i], strlen(words[i])))
             return true;
@@ -122,7 +130,9 @@ static void read_section(Reader *reader, Section section, bool is_sound) {
     Span query = may_declare(section.sql) ? read_declarations(reader, section.sql) : section.sql;
     bool has_query = holds_sql(query);
     if (!has_query && holds_sql(section.sql)) {
-        yaml_check_keys(reader->frontmatter, UNIT_TEST_KEYS, SEVERITY_ERROR, loader->diags);
+        config_check_keys(reader->frontmatter, DECLARATION_KEYS,
+                          "append_only backends deterministic idempotent joins provenance",
+                          loader->diags);
         return;
     }
 

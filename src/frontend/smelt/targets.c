@@ -88,6 +88,9 @@ static void read_target(Loader *loader, Target *target, const Yaml *written, Dia
     target->dialect = dialect_find(types[MAX(type, 0)]);
     target->schema = yaml_string(yaml_get(map, "schema"), "main", diags);
     target->threads = CLAMP(yaml_int(yaml_get(map, "threads"), 0, diags), 0, UINT16_MAX);
+    /* Otherwise the day of a TIMESTAMPTZ, and so its partition, depends on who runs smelt. */
+    if (target->dialect != &DIALECT_SPARK)
+        add_setting(loader->arena, &target->settings, "TimeZone", "UTC");
     const Yaml *settings = yaml_get(map, "settings");
     for (unsigned i = 0; yaml_expect(settings, YAML_MAP, diags) && i < settings->count; i++)
         add_setting(loader->arena, &target->settings, settings->keys[i]->text,

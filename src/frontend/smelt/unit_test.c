@@ -4,8 +4,7 @@
 #include "base/text.h"
 #include "frontend/smelt/loader.h"
 
-const char *const UNIT_TEST_KEYS[] = {
-    "name", "materialization", "description", "tags", "owner", "test", NULL};
+static const char *const FRONTMATTER_KEYS[] = {UNIT_TEST_KEYS, NULL};
 
 typedef struct {
     Loader *loader;
@@ -219,7 +218,7 @@ static void read_yaml_form(Reader *reader, const Yaml *map) {
     const Yaml *name = yaml_get(map, "model"), *cte = yaml_get(map, "target_cte");
     if (node->body.source)
         diag_error(reader->diags, node->body, "a test in frontmatter has no SQL of its own");
-    if (!yaml_check_keys(map, keys, SEVERITY_ERROR, reader->diags))
+    if (!config_check_keys(map, keys, "cases", reader->diags))
         return;
     if (!yaml_string(name, NULL, NULL) || !yaml_key(map, "expect")) {
         diag_error(reader->diags, node->span,
@@ -268,7 +267,7 @@ static void read_sql_form(Reader *reader, const Yaml *map, const SqlTokens *toke
                           SqlRange clauses) {
     static const char *const keys[] = {"check_order", NULL};
     Node *node = reader->node;
-    yaml_check_keys(map, keys, SEVERITY_ERROR, reader->diags);
+    config_check_keys(map, keys, "cases", reader->diags);
     references_collect(reader->loader->project, node, node->body, node->span, reader->diags);
     if (reader->diags->errors)
         return;
@@ -305,7 +304,7 @@ void unit_test_configure(Loader *loader, const Entry *entry) {
     if (entry->tokens) {
         read_sql_form(&reader, map, entry->tokens, entry->clauses);
     } else {
-        yaml_check_keys(entry->settings, UNIT_TEST_KEYS, SEVERITY_ERROR, reader.diags);
+        yaml_check_keys(entry->settings, FRONTMATTER_KEYS, SEVERITY_ERROR, reader.diags);
         read_yaml_form(&reader, map);
     }
 }

@@ -38,7 +38,7 @@ size_t seed_find_extent(const Seed *seed, int64_t row) {
     return low;
 }
 
-static bool visit(Seed *seed, size_t index) {
+bool seed_visit(Seed *seed, size_t index) {
     Cursor *cursor = &seed->cursor;
     if (cursor->loaded && cursor->extent == index)
         return true;
@@ -63,7 +63,7 @@ Sighting seed_find_cell(Seed *seed, const Field *field, size_t extent, Tally bef
                         TallyTest *test, const void *data) {
     TallyPlan plan = field->plan;
     plan.every_cell = true;
-    for (size_t row = 0; visit(seed, extent) && row < seed->cursor.chunk.row_count; row++) {
+    for (size_t row = 0; seed_visit(seed, extent) && row < seed->cursor.chunk.row_count; row++) {
         Cell cell;
         size_t nulls = chunk_cells(&seed->cursor.chunk, field->index, row, 1, field->use, &cell);
         before.nulls += (int64_t)nulls;
@@ -89,7 +89,7 @@ Sighting seed_find_marked(Seed *seed, const Field *field, unsigned marks) {
 
 Location seed_sighting_location(Seed *seed, const Field *field, Sighting sighting) {
     Cursor *cursor = &seed->cursor;
-    if (!sighting.found || !visit(seed, sighting.extent))
+    if (!sighting.found || !seed_visit(seed, sighting.extent))
         return location_of_file(seed->input->path);
     Cell cell = chunk_cell(&cursor->chunk, field->index, sighting.row, seed->layout.syntax.trim);
     /* Counting goes on from the last cell, so that a walk down the rows takes linear time. */

@@ -52,7 +52,8 @@ static Diagnostic *report_cell_count(const Chunk *chunk, Location place, Diagnos
         diag_at(diags, SEVERITY_ERROR, place, "the row has %zu cell%s, but the header has %u",
                 cells, text_plural((int64_t)cells), wanted);
     diag_hint(error, cells > wanted ? "put quotes around a cell that holds the `delimiter`"
-                                    : "to fill short rows with NULL, set `pad_rows: true`");
+                                    : "remove a line that is not data, or to fill short rows with "
+                                      "NULL set `pad_rows: true`");
     return error;
 }
 

@@ -43,12 +43,32 @@ static uint8_t named_separator(const char *line) {
     return scan_is_line_end(*end) && line[4] != '"' ? line[4] : 0;
 }
 
+/* Files that are often saved under a seed's name. The first would even load. */
+static bool refuse_other_format(const Top *top) {
+    static const struct {
+        const char *start, *what, *remedy;
+    } formats[] = {
+        {"version https://git-lfs.", "a Git LFS pointer", "fetch its content with `git lfs pull`"},
+        {"\x1F\x8B", "compressed with gzip", "give it a name that ends in .csv.gz"},
+        {"PK\x03\x04", "a workbook or zip archive", "save or unpack the sheet as CSV"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (strncmp(text_at_start(top), formats[i].start, strlen(formats[i].start)) == 0) {
+            diag_hint(diag_at(top->diags, SEVERITY_ERROR, location_of_file(top->layout.input->path),
+                              "the file is not CSV, but %s", formats[i].what),
+                      "%s", formats[i].remedy);
+            return true;
+        }
+    return false;
+}
+
 static bool skip_preamble(Top *top, int64_t *blank_rows, uint8_t *delimiter) {
     const SeedSettings *settings = top->layout.settings;
-    if (!read_sample(top))
+    if (!read_sample(top) || refuse_other_format(top))
         return false;
-    if (memcmp(text_at_start(top), "\xEF\xBB\xBF", 3) == 0)
-        top->start = 3;
+    /* A program that keeps one byte order mark as text saves the file with two. */
+    while (top->start < 6 && memcmp(text_at_start(top), "\xEF\xBB\xBF", 3) == 0)
+        top->start += 3;
     uint8_t named = named_separator(text_at_start(top));
     *delimiter = settings->delimiter ? settings->delimiter : named;
     for (int64_t skip = MAX(settings->skip_rows, named != 0); !at_end(top); skip--) {

@@ -90,6 +90,8 @@ void seed_infer(const Seed *seed, Field *field);
 void seed_advise_on_names(const Seed *seed, Diagnostics *diags);
 /* advice.c: says why an inferred field is text, and warns if that is likely a slip. */
 void seed_advise(Seed *seed, Field *field, Diagnostics *diags);
+/* doubts.c: warns of a totals row, a missing header, and points that may separate thousands. */
+void seed_raise_doubts(Seed *seed, Diagnostics *diags);
 
 /* A seed on the same file with other settings, that reports nothing; NULL if it cannot be read so.
  * With `spellings`, every column's tally tries the common spellings of dates. */
@@ -120,6 +122,9 @@ uint64_t seed_extent_check(const Chunk *chunk, const Extent *extent, Digest bloc
 Digest seed_block_digest(const Chunk *chunk);
 /* Reads an extent again, and fails unless it is as the survey found it. */
 bool seed_load_extent(Chunk *chunk, const Extent *extent, Diagnostics *diags);
+
+/* Makes seed->cursor hold an extent. Fails only if the file has changed. */
+bool seed_visit(Seed *seed, size_t index);
 
 /* A cell to show in a message. */
 typedef struct {

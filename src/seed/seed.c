@@ -73,6 +73,7 @@ static bool settle_columns(Seed *seed, Diagnostics *diags) {
             field->use = CELLS_AS_TEXT;
         }
     }
+    seed_raise_doubts(seed, diags);
     return true;
 }
 

@@ -196,3 +196,48 @@
   csv: [[",\n", 9000], "id,label\n1,tin\n2,jar,x\n"]
   fails: true
   says: ["t.csv:9003:7"]
+
+- name: totals-row-with-a-label-among-text
+  steps:
+    - csv: "region,rent\nNorth,10.25\nSouth,-2.50\nWest,5\nGrand Total,12.75\n"
+      says: ["t.csv:5:1", "looks like totals", '"rent"']
+    - csv: ["id,rent\n", ["7,2\n", 100000], ",200000\n"]
+      says: ["t.csv:100002:1", "looks like totals"]
+    - csv: "firm,sites\nShell,10\nEsso,20\nTotal,25\n"
+      quiet: true
+    - csv: "firm,sites\nShell,10\nEsso,20\nTotal,30\n"
+      settings: "columns: {firm: TEXT, sites: INTEGER}"
+      quiet: true
+
+- name: no-header
+  steps:
+    - csv: "1,tin\n2,jar\n"
+      says: ["t.csv:1:1", "looks like a row of data"]
+    - csv: "tin,2025-03-01\njar,2025-03-02\n"
+      says: ["t.csv:1:5", "looks like a row of data"]
+    - csv: "country,2023,2024\nChad,1,2\n"
+      quiet: true
+
+- name: points-that-may-separate-thousands
+  steps:
+    - csv: "item;sold\ntin;999\njar;12.500\n"
+      says: ["t.csv:3:5", thousands_separator]
+    - csv: "item;kg\ntin;0.250\njar;12.500\n"
+      quiet: true
+    - csv: "item;sold\ntin;999\njar;12.500\n"
+      settings: 'thousands_separator: "."'
+      quiet: true
+      rows: [["tin", "999"], ["jar", "12500"]]
+
+- name: another-format-under-a-seeds-name
+  steps:
+    - csv: "\uFEFF\uFEFFid\n1\n"
+      select: SELECT id FROM t
+      rows: [["1"]]
+    - csv: "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n"
+      fails: true
+      says: [git lfs pull]
+      rows: [["1"]]
+    - csv: "PK\x03\x04\x14\0"
+      fails: true
+      says: [workbook]

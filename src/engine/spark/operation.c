@@ -2,6 +2,7 @@
 #include "engine/spark/spark.h"
 
 #include "base/interrupt.h"
+#include "sql/lexer.h"
 
 enum { STOP_SECONDS = 5, STOP_REPEAT_MICROS = G_USEC_PER_SEC / 2 };
 
@@ -29,23 +30,46 @@ static Operation *start_plan(Session *session, Pb__Plan *plan, const char *sql) 
     return operation;
 }
 
+static bool is_command(const char *sql) {
+    SqlToken first = sql_next_token(sql, 0, strlen(sql), true);
+    return sql_is_any(&(SqlTokens){sql, &first, 0}, 0,
+                      "alter begin create describe drop insert show");
+}
+
+/* Any statement can be sent as a query, but a command's result then costs a job on the cluster. A
+ * query that is sent as a command is not run. */
 Operation *operation_start(Session *session, const char *sql) {
     Pb__Sql text = PB__SQL__INIT;
     text.query = (char *)sql;
     Pb__Relation root = PB__RELATION__INIT;
     root.sql = &text;
     Pb__Plan plan = PB__PLAN__INIT;
-    plan.root = &root;
+    Pb__SqlCommand statement = PB__SQL_COMMAND__INIT;
+    statement.input = &root;
+    Pb__Command command = PB__COMMAND__INIT;
+    command.sql = &statement;
+    if (is_command(sql))
+        plan.command = &command;
+    else
+        plan.root = &root;
     return start_plan(session, &plan, sql);
 }
 
+static ProtobufCBinaryData part_of(const Pb__ExecuteResponse *response) {
+    const Pb__Relation *result =
+        response->command_result ? response->command_result->relation : NULL;
+    if (result && result->local)
+        return result->local->data;
+    return response->batch ? response->batch->data : (ProtobufCBinaryData){0};
+}
+
 /* The part of the result that has come, if one has. */
-static const Pb__ArrowBatch *advance(Operation *operation, GrpcEvent *event, Diagnostics *diags) {
+static ProtobufCBinaryData advance(Operation *operation, GrpcEvent *event, Diagnostics *diags) {
     const void *message;
     *event = grpc_next(operation->call, &pb__execute_response__descriptor, &message, operation->sql,
                        diags);
     operation->ended = *event == GRPC_DONE || *event == GRPC_FAILED;
-    return *event == GRPC_MESSAGE ? ((const Pb__ExecuteResponse *)message)->batch : NULL;
+    return *event == GRPC_MESSAGE ? part_of(message) : (ProtobufCBinaryData){0};
 }
 
 bool operation_next(Operation *operation, ProtobufCBinaryData *out, Diagnostics *diags) {
@@ -54,9 +78,7 @@ bool operation_next(Operation *operation, ProtobufCBinaryData *out, Diagnostics 
     while (!operation->ended && !out->len) {
         if (operation->heeds_interrupts && (operation->session->interrupted || interrupt_raised()))
             return diag_fail(diags, NO_SPAN, "interrupted");
-        const Pb__ArrowBatch *batch = advance(operation, &event, diags);
-        if (batch)
-            *out = batch->data;
+        *out = advance(operation, &event, diags);
     }
     return event != GRPC_FAILED;
 }
@@ -123,6 +145,7 @@ bool spark_commit(Session *session, const char *statements, Diagnostics *diags) 
 
 bool spark_upload(Session *session, const GByteArray *stream, Diagnostics *diags) {
     Pb__LocalRelation local = PB__LOCAL_RELATION__INIT;
+    local.has_data = true;
     local.data = (ProtobufCBinaryData){stream->len, stream->data};
     Pb__Relation input = PB__RELATION__INIT;
     input.local = &local;

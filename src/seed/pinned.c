@@ -250,6 +250,48 @@ static bool choose_spelling(Seed *seed, Field *field, Diagnostics *diags) {
     return false;
 }
 
+/* The digits after a point that the engine keeps when it casts text to a time, or to an array of
+ * numbers. -1 for a type that it does not round to. */
+static int digits_kept(const SeedSettings *settings, const char *pin) {
+    g_autofree char *name = g_strstrip(g_ascii_strup(pin, (gssize)strcspn(pin, "[")));
+    ColumnType element = parse_pin(settings, name);
+    if (column_type_is_numeric(element))
+        return element.kind == TYPE_FLOAT || element.kind == TYPE_DOUBLE || is_bare_decimal(name)
+                   ? -1
+                   : element.scale;
+    if (!g_str_has_prefix(name, "TIME"))
+        return -1;
+    const char *size = strchr(name, '(');
+    return size                            ? g_ascii_digit_value(size[1])
+           : g_str_has_suffix(name, "_S")  ? 0
+           : g_str_has_suffix(name, "_MS") ? 3
+           : g_str_has_suffix(name, "_NS") ? 9
+                                           : 6;
+}
+
+static bool has_more_digits(const char *text, size_t length, int kept) {
+    for (int place = -1; length--; text++) {
+        place = *text == '.' ? 0 : place >= 0 && g_ascii_isdigit(*text) ? place + 1 : -1;
+        if (place > kept && *text != '0')
+            return true;
+    }
+    return false;
+}
+
+static bool check_cast_is_exact(Seed *seed, const Field *field, Diagnostics *diags) {
+    int kept = digits_kept(seed->settings, field->pin);
+    const Chunk *chunk = &seed->cursor.chunk;
+    for (size_t extent = 0; kept >= 0 && extent < seed->extents->len && seed_visit(seed, extent);
+         extent++)
+        for (size_t row = 0; row < chunk->row_count; row++) {
+            Cell cell;
+            chunk_cells(chunk, field->index, row, 1, field->use, &cell);
+            if (has_more_digits(chunk->text + cell.start, cell.length, kept))
+                return report_misfit(seed, field, seed_sight(seed, row, cell), diags);
+        }
+    return true;
+}
+
 bool seed_settle_pinned(Seed *seed, Field *field, Diagnostics *diags) {
     const Tally *tally = &field->tally;
     Column *column = &field->column;
@@ -262,6 +304,8 @@ bool seed_settle_pinned(Seed *seed, Field *field, Diagnostics *diags) {
     }
     ColumnType *type = &column->type;
     *type = field->pinned;
+    if (type->kind == TYPE_OTHER && !check_cast_is_exact(seed, field, diags))
+        return false;
     if (type->kind == TYPE_OTHER || is_engine_integer(field->pin))
         column->engine_type = field->pin;
     if (type->kind == TYPE_INTEGER && tally->traits & TRAIT_OVER_32_BITS)

@@ -98,3 +98,16 @@
 - name: few-cells-that-all-come-first
   csv: ["mean\n", ["n/a\n", 40], ["1.5\n", 1000]]
   says: [warning, "t.csv:2", 39 more]
+
+- name: the-engines-cast-may-not-round
+  steps:
+    - csv: "at,sizes\n2025-03-01 10:00:00.250,\"[1.0, 2]\"\n"
+      settings: 'columns: {at: TIMESTAMP(3), sizes: "INTEGER[]"}'
+      rows: [["2025-03-01 10:00:00.25", "[1, 2]"]]
+    - settings: 'columns: {at: TIMESTAMP_S, sizes: TEXT}'
+      fails: true
+      says: ["t.csv:2:1", does not fit]
+    - csv: "sizes\n[1]\n[2.6]\n"
+      settings: 'columns: {sizes: "INTEGER[]"}'
+      fails: true
+      says: ["t.csv:3:1", does not fit]

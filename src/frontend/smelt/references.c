@@ -19,8 +19,14 @@ static void report_unknown(const Project *project, const char *address, bool is_
                                    is_call ? "function" : "reference", address);
     if (g_str_equal(address, "ref") || g_str_equal(address, "source"))
         diag_hint(error, "refer to a table by its address, as in smelt.staging.orders");
-    else if (diags && diags->errors <= SUGGESTION_LIMIT)
-        address_suggest(project, error, address, is_call ? KIND(NODE_FUNCTION) : TABLE_KINDS);
+    else if (diags && diags->errors <= SUGGESTION_LIMIT) {
+        /* A name with dashes is cut short at the first, unless it is quoted. */
+        const char *rest = span.source->text + span.end;
+        g_autofree char *meant =
+            g_strdup_printf("%s%.*s", address,
+                            (int)strspn(rest, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-."), rest);
+        address_suggest(project, error, meant, is_call ? KIND(NODE_FUNCTION) : TABLE_KINDS);
+    }
 }
 
 Node *reference_resolve(const Project *project, const Source *source, const SqlTokens *tokens,

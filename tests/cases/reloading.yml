@@ -181,3 +181,12 @@
     - run: seed
     - {write: {kept.duckdb: null}, run: seed, never: [unchanged]}
     - {run: [query, FROM kept.main.users], says: [Ada]}
+
+- name: run does not call an edited table unchanged
+  files: {<<: *users, models/m.sql: FROM smelt.users}
+  steps:
+    - run: build
+    - sql: DELETE FROM users
+      run: run
+      says: [already loaded]
+      never: [unchanged]

@@ -199,3 +199,16 @@
     - run: build
     - {run: [query, --format, csv, "SELECT smelt.functions.twice(a.x) AS y FROM smelt.raw.a"], stdout: "y\n4\n"}
     - {run: [query, "FROM smelt.a"], exit: 1, says: did you mean "smelt.raw.a"}
+
+- name: accepted values are not rounded to the column's type
+  files:
+    models/t.csv: "whole,stars\n2,4.5\n"
+    models/t.yml: |
+      columns:
+        whole: {tests: [{accepted_values: [1.6]}]}
+        stars: {tests: [{accepted_values: [4.5, 100]}]}
+  steps:
+    - run: seed
+    - run: test
+      exit: 1
+      says: [FAIL test accepted_values_t_whole, ok test accepted_values_t_stars]

@@ -78,16 +78,34 @@ void columns_read(Loader *loader, Node *node, const Yaml *columns, Diagnostics *
     }
 }
 
-/* Every value is a string as it was written, which each engine reads as the column's type. So 007
- * and NO keep their spelling, whatever YAML makes of them. */
+/* Whether the list holds plain numbers alone, at least one of them with a fraction. */
+static bool has_fractions(const Yaml *values) {
+    bool fraction = false;
+    for (unsigned i = 0; i < values->count; i++) {
+        const Yaml *value = values->items[i];
+        if (value->quoted || !value->text ||
+            !g_regex_match_simple("^-?(0|[1-9]\\d*)(\\.\\d+)?$", value->text, 0, 0))
+            return false;
+        fraction |= value->kind == YAML_FLOAT;
+    }
+    return fraction;
+}
+
+/* A value is a string as it was written, which each engine reads as the column's type. So 007 and
+ * NO keep their spelling, whatever YAML makes of them. Fractions stay numbers, since the engine
+ * would round a string until it matched. */
 static bool read_values(Loader *loader, const ColumnTest *written, DataTest *test) {
     const Yaml *values = written->arguments;
     if (values && values->kind == YAML_MAP && values->count == 1)
         values = yaml_get(values, "values");
-    if (values && values->kind == YAML_LIST)
+    if (values && values->kind == YAML_LIST) {
+        bool numbers = has_fractions(values);
         LIST_EACH (const char, value, yaml_strings(loader->arena, values, written->diags))
-            arena_append(loader->arena, &test->values,
-                         dialect_string(test->subject->target->dialect, loader->arena, value));
+            arena_append(
+                loader->arena, &test->values,
+                numbers ? value
+                        : dialect_string(test->subject->target->dialect, loader->arena, value));
+    }
     return test->values || diag_fail(written->diags, written->name->span,
                                      "\"accepted_values\" needs a list of values");
 }

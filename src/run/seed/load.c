@@ -66,8 +66,10 @@ static bool keep_if_present(Task *task) {
         return false;
     task->result->unchanged = true;
     g_autoptr(json_t) state = state_parse(existing.state);
-    if (g_strcmp0(json_get_text(state, "definition"), hash.hex) == 0)
+    if (g_strcmp0(json_get_text(state, "definition"), hash.hex) == 0) {
+        task_note(task, "already loaded"); /* and not "unchanged", which takes a proof */
         return true;
+    }
     bool fails = task->run->options->warn_error;
     task_note(task, "out of date");
     Diagnostic *stale =

@@ -55,6 +55,20 @@ def test_independent_nodes_run_side_by_side_and_ctrl_c_cancels(project):
     assert project.rows("FROM a UNION ALL FROM b") == [["1"], ["2"]]
 
 
+def test_a_signal_ends_a_python_model_that_does_not_return(project):
+    project.write({"models/m.py": "import pathlib, signal\nfrom smelt import model\n@model\n"
+                   "def m():\n    pathlib.Path('started').touch()\n    signal.pause()\n"})
+    with project.start("run") as process:
+        try:
+            while not (project.root / "started").exists() and process.poll() is None:
+                time.sleep(0.01)
+            process.terminate()
+            process.communicate(timeout=120)
+        finally:
+            process.kill()
+    assert process.returncode == 130
+
+
 def test_output_is_the_same_on_any_number_of_threads(project):
     project.write({f"models/m{i}.sql": f"FROM smelt.m{i // 3}" for i in range(1, 30)})
     project.write({"models/m0.sql": "SELECT 1 AS x", "models/m2.sql": "SELECT nope"})

@@ -210,10 +210,7 @@ static MappedText *compile_checked(Query *query) {
     const Function *function = node->function;
     bool is_table = function->result.shape == SHAPE_TABLE ||
                     sql_starts_query(function->tokens, function->body.from);
-    MappedText *select = mapped_text_new();
-    mapped_text_printf(select, is_table ? "SELECT * FROM " : "SELECT ");
-    mapped_text_append(select, sql, NO_SPAN);
-    return select;
+    return mapped_text_enclose(is_table ? "SELECT * FROM " : "SELECT ", sql, "");
 }
 
 /* Reports the claim that an error of the binder is about. False if it is about none. */

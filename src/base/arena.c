@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/text.h"
+
 #include <stdalign.h>
 #include <stdio.h>
 #include <string.h>
@@ -88,6 +90,10 @@ char *arena_printf(Arena *arena, const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     return arena_strdup(arena, text);
+}
+
+char *arena_join(Arena *arena, const GPtrArray *list, const char *separator) {
+    return arena_take(arena, text_join(list, separator));
 }
 
 void *arena_adopt(Arena *arena, void *object, GDestroyNotify destroy) {

@@ -24,6 +24,9 @@ char *arena_strdup(Arena *arena, const char *text);
 char *arena_strndup(Arena *arena, const char *text, size_t length);
 char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The strings of a list, which may be NULL, with `separator` between them. */
+char *arena_join(Arena *arena, const GPtrArray *list, const char *separator);
+
 /* Ties a heap object to the arena's life, and returns it. */
 void *arena_adopt(Arena *arena, void *object, GDestroyNotify destroy);
 /* Adopts a string that g_free releases. */

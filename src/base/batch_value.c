@@ -2,9 +2,7 @@
 #include "base/batch.h"
 
 #include "base/calendar.h"
-
-#include <float.h>
-#include <math.h>
+#include "base/text.h"
 
 Int128 batch_integer(const ArrowArray *column, ColumnType type, int64_t row) {
     const void *values = column->buffers[1];
@@ -36,28 +34,13 @@ static void append_decimal(GString *out, Int128 value, int scale) {
     g_string_append_len(out, at, end - at);
 }
 
-/* With no more digits than it takes to read back as the same double. */
-static void append_double(GString *out, double value) {
-    if (!isfinite(value)) {
-        g_string_append(out, isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity");
-        return;
-    }
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        g_snprintf(text, sizeof text, "%.*g", digits, value);
-        if (g_ascii_strtod(text, NULL) == value)
-            break;
-    }
-    g_string_append(out, text);
-}
-
 void batch_append_text(GString *out, const ArrowArray *column, ColumnType type, int64_t row) {
     if (type.kind == TYPE_BOOLEAN) {
         g_string_append(out, batch_bit(column->buffers[1], row) ? "true" : "false");
     } else if (type.kind == TYPE_FLOAT) {
-        append_double(out, ((const float *)column->buffers[1])[row]);
+        text_append_double(out, ((const float *)column->buffers[1])[row]);
     } else if (type.kind == TYPE_DOUBLE) {
-        append_double(out, ((const double *)column->buffers[1])[row]);
+        text_append_double(out, ((const double *)column->buffers[1])[row]);
     } else if (column_type_is_numeric(type)) {
         append_decimal(out, batch_integer(column, type, row),
                        type.kind == TYPE_DECIMAL ? type.scale : 0);

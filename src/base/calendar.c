@@ -1,5 +1,6 @@
 #include "base/calendar.h"
 
+#include <string.h>
 #include <time.h>
 
 CivilDate calendar_date(int64_t days) {
@@ -24,4 +25,16 @@ void calendar_append_timestamp(GString *out, int64_t micros) {
     g_string_append_printf(out, ".%06d", fraction);
     while (out->str[out->len - 1] == '0')
         g_string_truncate(out, out->len - 1);
+}
+
+bool calendar_parse(const char *text, int64_t *out) {
+    const char *time = strpbrk(text, "T ");
+    const char *padding = !time ? "T00:00:00" : strlen(time) == strlen("T00:00") ? ":00" : "";
+    g_autofree char *whole = g_strconcat(text, padding, NULL);
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) parsed = g_date_time_new_from_iso8601(whole, utc);
+    if (parsed)
+        *out =
+            g_date_time_to_unix(parsed) * MICROS_PER_SECOND + g_date_time_get_microsecond(parsed);
+    return parsed;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #define MICROS_PER_SECOND INT64_C(1000000)
@@ -34,3 +35,6 @@ CivilDate calendar_date(int64_t days);
 /* Appends "2025-01-31", and "2025-01-31 12:00:00.25". */
 void calendar_append_date(GString *out, int64_t days);
 void calendar_append_timestamp(GString *out, int64_t micros);
+
+/* Reads an ISO 8601 date or time as microseconds. One with no offset is in UTC. */
+bool calendar_parse(const char *text, int64_t *out);

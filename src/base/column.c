@@ -117,3 +117,10 @@ int columns_find(Columns columns, const char *name) {
     }
     return found;
 }
+
+GPtrArray *columns_names(Arena *arena, Columns columns) {
+    GPtrArray *names = arena_list(arena);
+    for (unsigned i = 0; i < columns.count; i++)
+        g_ptr_array_add(names, (char *)columns.items[i].name);
+    return names;
+}

@@ -58,3 +58,6 @@ bool column_type_is_numeric(ColumnType type);
 Columns columns_copy(Arena *arena, Columns columns);
 /* The index of the column called `name`, ignoring case, or -1. */
 int columns_find(Columns columns, const char *name);
+
+/* A list of the names, in the arena. It shares the strings. */
+GPtrArray *columns_names(Arena *arena, Columns columns);

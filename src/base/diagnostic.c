@@ -120,3 +120,15 @@ Diagnostic *diagnostics_first_error(const Diagnostics *diags) {
             return diagnostic;
     return NULL;
 }
+
+static void drop_excerpts(GPtrArray *list, const char *path) {
+    LIST_EACH (Diagnostic, diagnostic, list) {
+        if (diagnostic->location.path && g_str_has_suffix(diagnostic->location.path, path))
+            g_clear_pointer(&diagnostic->location.excerpt, g_free);
+        drop_excerpts(diagnostic->related, path);
+    }
+}
+
+void diagnostics_drop_excerpts(Diagnostics *diags, const char *path) {
+    drop_excerpts(diags ? diags->items : NULL, path);
+}

@@ -49,3 +49,7 @@ void diagnostics_copy(Diagnostics *to, const Diagnostics *from);
 void diagnostics_move(Diagnostics *to, Diagnostics *from);
 /* NULL when there is no error. */
 Diagnostic *diagnostics_first_error(const Diagnostics *diags);
+
+/* Keeps the lines of the file whose path ends in `path` out of the diagnostics so far. For a file
+ * in which a mistake may hide which words are passwords. */
+void diagnostics_drop_excerpts(Diagnostics *diags, const char *path);

@@ -1,5 +1,13 @@
 #include "base/json.h"
 
+static void release(void *value) {
+    json_decref(value);
+}
+
+json_t *json_keep(Arena *arena, json_t *value) {
+    return arena_adopt(arena, value, release);
+}
+
 json_t *json_text(const char *text) {
     if (!text)
         return json_null();
@@ -70,7 +78,7 @@ json_t *json_state_read(const Workspace *workspace, const char *path, int versio
     return json_pack("{si}", "version", version);
 }
 
-static json_t *member(json_t *object, const char *key, json_type type) {
+json_t *json_member(json_t *object, const char *key, json_type type) {
     json_t *value = json_object_get(object, key);
     if (!value || json_typeof(value) != type)
         json_object_set_new_nocheck(object, key,
@@ -79,7 +87,7 @@ static json_t *member(json_t *object, const char *key, json_type type) {
 }
 
 json_t *json_state_section(json_t *file, const char *target, json_type type) {
-    return member(member(file, "targets", JSON_OBJECT), target, type);
+    return json_member(json_member(file, "targets", JSON_OBJECT), target, type);
 }
 
 bool json_file_write(const Workspace *workspace, const char *path, const json_t *value,

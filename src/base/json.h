@@ -7,6 +7,11 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
+/* Gives the arena a reference to `value`, which may be NULL, and returns it. */
+json_t *json_keep(Arena *arena, json_t *value);
+/* The array or object under `key`. If there is none of that type, an empty one is put there. */
+json_t *json_member(json_t *object, const char *key, json_type type);
+
 /* A JSON string, or null for NULL. Bytes that are not UTF-8 are replaced. */
 json_t *json_text(const char *text);
 /* An array of the strings in a list, which may be NULL. */

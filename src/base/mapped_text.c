@@ -23,6 +23,18 @@ void mapped_text_free(MappedText *text) {
     }
 }
 
+MappedText *mapped_text_keep(Arena *arena, MappedText *text) {
+    return arena_adopt(arena, text, (GDestroyNotify)mapped_text_free);
+}
+
+MappedText *mapped_text_enclose(const char *before, const MappedText *text, const char *after) {
+    MappedText *enclosed = mapped_text_new();
+    mapped_text_add(enclosed, before, -1, NO_SPAN);
+    mapped_text_append(enclosed, text, NO_SPAN);
+    mapped_text_add(enclosed, after, -1, NO_SPAN);
+    return enclosed;
+}
+
 static Part *part_at(const MappedText *text, size_t index) {
     return &g_array_index(text->parts, Part, index);
 }

@@ -12,6 +12,11 @@ MappedText *mapped_text_new(void);
 void mapped_text_free(MappedText *text);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MappedText, mapped_text_free)
 
+/* Ties `text`, which may be NULL, to the arena's life, and returns it. */
+MappedText *mapped_text_keep(Arena *arena, MappedText *text);
+/* A new text: `text` between two strings that have no origin. */
+MappedText *mapped_text_enclose(const char *before, const MappedText *text, const char *after);
+
 /* Appends the user's own text: each byte maps to itself. */
 void mapped_text_copy(MappedText *text, Span span);
 /* Appends text that stands for all of `origin`, which may be NO_SPAN. A negative length means up

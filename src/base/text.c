@@ -1,6 +1,8 @@
 #include "base/text.h"
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
@@ -127,6 +129,27 @@ void text_append_quoted(GString *out, const char *text, size_t length, char quot
     for (const char *found; (found = memchr(text, quote, (size_t)(end - text))); text = found + 1)
         g_string_append_c(g_string_append_len(out, text, found + 1 - text), quote);
     g_string_append_c(g_string_append_len(out, text, end - text), quote);
+}
+
+void text_append_csv(GString *out, const char *text, size_t length) {
+    if (!length || strcspn(text, ",\"\r\n") < length || *text == ' ' || text[length - 1] == ' ')
+        text_append_quoted(out, text, length, '"');
+    else
+        g_string_append_len(out, text, (gssize)length);
+}
+
+void text_append_double(GString *out, double value) {
+    if (!isfinite(value)) {
+        g_string_append(out, isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity");
+        return;
+    }
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        g_snprintf(text, sizeof text, "%.*g", digits, value);
+        if (g_ascii_strtod(text, NULL) == value)
+            break;
+    }
+    g_string_append(out, text);
 }
 
 Hash text_hash(const void *bytes, size_t length) {

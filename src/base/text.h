@@ -20,6 +20,12 @@ size_t text_width(const char *text);
 /* Appends `text` between two `quote`s, doubling each one inside. */
 void text_append_quoted(GString *out, const char *text, size_t length, char quote);
 
+/* Appends a field of a CSV line. The empty string is quoted, to tell it from NULL. */
+void text_append_csv(GString *out, const char *text, size_t length);
+/* With no more digits than it takes to read back as the same double, and infinities and NaN as SQL
+ * spells them. */
+void text_append_double(GString *out, double value);
+
 static inline const char *text_plural(int64_t count) {
     return count == 1 ? "" : "s";
 }

@@ -1,6 +1,7 @@
 /* Reading a project's folder. */
 #include "base/workspace.h"
 
+#include "base/path.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -159,14 +160,12 @@ static void list_folder(Listing *listing, const char *path, const Ancestor *pare
 
 /* An editor may hold a file that has never been saved. */
 static void list_unsaved(Listing *listing, const char *folder) {
-    g_autofree char *prefix =
-        strcmp(folder, ".") == 0 ? g_strdup("") : g_strconcat(folder, "/", NULL);
     GHashTableIter unsaved;
     char *path;
     g_hash_table_iter_init(&unsaved, listing->workspace->unsaved);
     while (g_hash_table_iter_next(&unsaved, (void **)&path, NULL)) {
         g_autofree char *absolute = workspace_path(listing->workspace, path);
-        if (g_str_has_prefix(path, prefix) && path[0] != '.' && !strstr(path, "/.") &&
+        if (path_below(folder, path) && path[0] != '.' && !strstr(path, "/.") &&
             access(absolute, F_OK) != 0)
             g_ptr_array_add(listing->paths, arena_strdup(listing->arena, path));
     }

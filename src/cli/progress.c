@@ -46,7 +46,7 @@ static const char *details(Arena *arena, const NodeResult *result) {
         g_ptr_array_add(parts, result->note ? result->note : "unchanged");
     if (result->status != STATUS_SKIPPED)
         g_ptr_array_add(parts, (char *)duration(arena, result->started, result->finished));
-    return arena_take(arena, text_join(parts, ", "));
+    return arena_join(arena, parts, ", ");
 }
 
 static void print_line(Progress *progress, Arena *arena, const NodeResult *result) {

@@ -92,12 +92,8 @@ static void add_csv_cell(TablePrinter *printer, unsigned column, const char *cel
                    ->str;
         printer->guarded++;
     }
-    /* The empty string is quoted, to tell it from NULL. */
-    if (cell &&
-        (!length || strcspn(cell, ",\"\r\n") < length || *cell == ' ' || cell[length - 1] == ' '))
-        text_append_quoted(printer->out, cell, length, '"');
-    else if (cell)
-        g_string_append_len(printer->out, cell, (gssize)length);
+    if (cell)
+        text_append_csv(printer->out, cell, length);
     if (column + 1 == printer->columns.count)
         g_string_append_c(printer->out, '\n');
 }

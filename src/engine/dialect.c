@@ -96,6 +96,10 @@ const char *dialect_type(const Dialect *dialect, Arena *arena, const Column *col
     return own ? own : column_type_text(arena, column);
 }
 
+const char *dialect_type_name(const Dialect *dialect, Arena *arena, ColumnType type) {
+    return dialect_type(dialect, arena, &(Column){.type = type});
+}
+
 const char *dialect_column_names(const Dialect *dialect, Arena *arena, Columns columns) {
     g_autoptr(GString) sql = g_string_new(NULL);
     for (unsigned i = 0; i < columns.count; i++)
@@ -116,4 +120,8 @@ const char *dialect_fit_name(const Dialect *dialect, Arena *arena, const char *n
 const char *dialect_relation_key(const Dialect *dialect, Arena *arena, Relation relation) {
     const char *sql = dialect_relation(dialect, arena, relation);
     return dialect->folds_to_lower ? sql : arena_take(arena, g_ascii_strdown(sql, -1));
+}
+
+const char *dialect_name_key(const Dialect *dialect, Arena *arena, const char *name) {
+    return dialect->folds_to_lower ? name : arena_take(arena, g_ascii_strdown(name, -1));
 }

@@ -34,6 +34,8 @@ const char *dialect_string(const Dialect *dialect, Arena *arena, const char *tex
 const char *dialect_relation(const Dialect *dialect, Arena *arena, Relation relation);
 /* The type that declares `column`. */
 const char *dialect_type(const Dialect *dialect, Arena *arena, const Column *column);
+/* The engine's name for one of smelt's types. */
+const char *dialect_type_name(const Dialect *dialect, Arena *arena, ColumnType type);
 /* "a", "b" */
 const char *dialect_column_names(const Dialect *dialect, Arena *arena, Columns columns);
 /* `name`, or if that is too long, its start and a hash of the whole, so that no two collide. */
@@ -44,3 +46,6 @@ void dialect_append_string(const Dialect *dialect, GString *out, const char *tex
 
 /* Text that is equal for two relations exactly when the engine takes them for the same. */
 const char *dialect_relation_key(const Dialect *dialect, Arena *arena, Relation relation);
+
+/* The same for one name, such as a column's. It may be `name` itself. */
+const char *dialect_name_key(const Dialect *dialect, Arena *arena, const char *name);

@@ -139,6 +139,12 @@ bool session_run(Session *session, Diagnostics *diags, const char *format, ...) 
 /* For a statement that wraps the caller's SQL after `prefix` bytes: makes the sql_offset of each
  * diagnostic without a location count from there. */
 void engine_shift_offsets(Diagnostics *diags, size_t prefix);
+/* For SQL that is not the caller's at all: leaves those diagnostics with no sql_offset. */
+void engine_forget_offsets(Diagnostics *diags);
+
+/* The columns that a table or view has now. */
+bool session_columns(Session *session, Relation relation, Arena *arena, Columns *out,
+                     Diagnostics *diags);
 
 /* A result held whole. */
 typedef struct {

@@ -12,6 +12,17 @@ void engine_shift_offsets(Diagnostics *diags, size_t prefix) {
             diagnostic->sql_offset = MAX(diagnostic->sql_offset - (long)prefix, -1);
 }
 
+void engine_forget_offsets(Diagnostics *diags) {
+    engine_shift_offsets(diags, G_MAXINT);
+}
+
+bool session_columns(Session *session, Relation relation, Arena *arena, Columns *out,
+                     Diagnostics *diags) {
+    const char *select = arena_printf(arena, "SELECT * FROM %s",
+                                      dialect_relation(session_dialect(session), arena, relation));
+    return session_ops(session)->describe(session, select, arena, out, diags);
+}
+
 bool session_run(Session *session, Diagnostics *diags, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -19,7 +30,7 @@ bool session_run(Session *session, Diagnostics *diags, const char *format, ...) 
     va_end(arguments);
     g_auto(Diagnostics) own = {0};
     bool ok = session_ops(session)->execute(session, sql, NULL, &own);
-    engine_shift_offsets(&own, G_MAXINT);
+    engine_forget_offsets(&own);
     diagnostics_move(diags, &own);
     return ok;
 }

@@ -9,14 +9,9 @@ static const char *table_name(Session *session, Arena *arena, Relation schema) {
     return dialect_relation(session_dialect(session), arena, schema);
 }
 
-/* A relation's name as its row has it: in one case, where the engine ignores case. */
-static const char *row_name(Session *session, Arena *arena, const char *name) {
-    return session_dialect(session)->folds_to_lower ? name
-                                                    : arena_take(arena, g_ascii_strdown(name, -1));
-}
-
 static const char *row_name_literal(Session *session, Arena *arena, const char *name) {
-    return dialect_string(session_dialect(session), arena, row_name(session, arena, name));
+    return dialect_string(session_dialect(session), arena,
+                          dialect_name_key(session_dialect(session), arena, name));
 }
 
 bool state_table_create(Session *session, Relation schema, Diagnostics *diags) {
@@ -52,7 +47,8 @@ bool state_table_read(Session *session, Relation schema, Arena *arena, GPtrArray
                             (char *)rows_cell(rows, row, 2));
     }
     LIST_EACH (CatalogEntry, entry, entries)
-        entry->state = g_hash_table_lookup(states, row_name(session, arena, entry->name));
+        entry->state = g_hash_table_lookup(
+            states, dialect_name_key(session_dialect(session), arena, entry->name));
     return true;
 }
 

@@ -1,4 +1,5 @@
 /* An open project: its snapshot, the drafts laid over it, and the check that replaces it. */
+#include "base/path.h"
 #include "frontend/frontend.h"
 #include "lsp/server.h"
 
@@ -17,10 +18,7 @@ struct Check {
 };
 
 const char *folder_relative(const Folder *folder, const char *absolute) {
-    size_t length = strcmp(folder->root, "/") == 0 ? 0 : strlen(folder->root);
-    if (strncmp(absolute, folder->root, length) != 0 || absolute[length] != '/')
-        return NULL;
-    return absolute + length + 1;
+    return path_below(folder->root, absolute);
 }
 
 Document *folder_document(const Folder *folder, const char *path) {

@@ -73,7 +73,7 @@ static MappedText *compile_inlined(Compilation *outer, const Node *node) {
     MappedText *body = own_query(&inner);
     outer->needed_target |= inner.needed_target;
     outer->ran_sql |= inner.ran_sql;
-    return arena_adopt(outer->arena, body, (GDestroyNotify)mapped_text_free);
+    return mapped_text_keep(outer->arena, body);
 }
 
 /* Takes over `sql`, and defines in it the ephemeral nodes that it refers to. */

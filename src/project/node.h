@@ -123,3 +123,9 @@ static inline bool node_is_stored(const Node *node) {
     return node->materialization != MATERIALIZE_NONE &&
            node->materialization != MATERIALIZE_EPHEMERAL;
 }
+
+/* Whether it is built from nothing: as `requested`, unless its own setting says otherwise. */
+static inline bool node_is_refreshed(const Node *node, bool requested) {
+    return node->full_refresh == REFRESH_ON_REQUEST ? requested
+                                                    : node->full_refresh == REFRESH_ALWAYS;
+}

@@ -67,6 +67,7 @@ struct Project {
     const char *name;
     const char *target_folder; /* for generated files: "target" */
     GPtrArray *clean_paths;    /* what `clean` removes */
+    GPtrArray *source_folders; /* what it must not */
     Conventions conventions;
     const Target *target;                 /* the selected one; NULL only if loading failed */
     GPtrArray *on_run_start, *on_run_end; /* of Hook */

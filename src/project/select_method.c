@@ -1,5 +1,6 @@
 #include "project/select_method.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "project/data_test.h"
 
@@ -78,7 +79,7 @@ static bool by_tag(const Pattern *pattern, const Node *node) {
 
 static bool by_path(const Pattern *pattern, const Node *node) {
     return node->path &&
-           (!*pattern->value ||
+           (strcmp(pattern->value, ".") == 0 ||
             fits_start(pattern, g_string_assign(pattern->scratch, node->path)->str, '/'));
 }
 
@@ -176,16 +177,6 @@ static bool mark_address(const Project *project, const char *value, NodeKinds ki
     return true;
 }
 
-/* `path` as nodes have it: from the root, with no "./" before it or "/" after it. */
-static char *project_relative(const Project *project, const char *path) {
-    g_autofree char *absolute = workspace_path(project->workspace, path);
-    const char *root = project->workspace->root;
-    if (!g_str_has_prefix(absolute, root))
-        return g_strdup(path);
-    const char *rest = absolute + strlen(root);
-    return g_strdup(rest + (*rest == '/'));
-}
-
 static const char *default_method(const char *value) {
     if (strchr(value, '/'))
         return "path";
@@ -211,8 +202,9 @@ bool select_method_match(const Project *project, const char *criterion, NodeKind
     }
     if (method == by_fqn && project->conventions.strict_selection)
         return mark_address(project, value, kinds, matches, diags);
-    g_autofree char *path = method == by_path ? project_relative(project, value) : NULL;
-    mark(project, method, path ? path : value, kinds, matches);
+    g_autofree char *path = method == by_path ? workspace_path(project->workspace, value) : NULL;
+    mark(project, method, path ? path_relative(project->workspace->root, path) : value, kinds,
+         matches);
     return true;
 }
 

@@ -33,10 +33,7 @@ static const char *type_text(const Comparison *comparison, const Column *column)
 }
 
 static const char *column_names(const Comparison *comparison, Columns columns) {
-    GPtrArray *names = arena_list(comparison->scratch);
-    for (unsigned i = 0; i < columns.count; i++)
-        g_ptr_array_add(names, (char *)columns.items[i].name);
-    return arena_take(comparison->scratch, text_join(names, ", "));
+    return arena_join(comparison->scratch, columns_names(comparison->scratch, columns), ", ");
 }
 
 static void share_column(Comparison *comparison, Version *old, Version *new, unsigned from,
@@ -148,10 +145,8 @@ static void add_whole_row(Comparison *comparison, Side side, const LoneRow *row)
     for (unsigned i = 0; i < comparison->match.versions[side]->columns.count; i++) {
         const char *cell = row->cells[i];
         g_string_append(line, i ? "," : "");
-        if (cell && (!*cell || strpbrk(cell, ",\"\r\n")))
-            text_append_quoted(line, cell, strlen(cell), '"');
-        else if (cell)
-            g_string_append(line, cell);
+        if (cell)
+            text_append_csv(line, cell, strlen(cell));
     }
     Change change = {side == SIDE_NEW ? CHANGE_ROW_ADDED : CHANGE_ROW_REMOVED,
                      line_of(comparison, side, row), .key = key_of(comparison, side, row)};

@@ -60,9 +60,7 @@ bool version_of_table(Session *session, Relation relation, Arena *arena, Version
                       Diagnostics *diags) {
     const Dialect *dialect = session_dialect(session);
     *out = (Version){.session = session, .relation = relation, .is_ordered = dialect->embedded};
-    const char *select =
-        arena_printf(arena, "SELECT * FROM %s", dialect_relation(dialect, arena, relation));
-    if (!session_ops(session)->describe(session, select, arena, &out->columns, diags))
+    if (!session_columns(session, relation, arena, &out->columns, diags))
         return false;
     out->as_text = arena_array(arena, bool, out->columns.count);
     for (unsigned i = 0; i < out->columns.count; i++)
@@ -71,7 +69,7 @@ bool version_of_table(Session *session, Relation relation, Arena *arena, Version
 }
 
 static const char *text_type(const Dialect *dialect, Arena *arena) {
-    return dialect_type(dialect, arena, &(Column){.type.kind = TYPE_VARCHAR});
+    return dialect_type_name(dialect, arena, (ColumnType){.kind = TYPE_VARCHAR});
 }
 
 static BatchStream *read_table(const Version *version, Diagnostics *diags) {

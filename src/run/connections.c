@@ -143,7 +143,7 @@ Session *connections_scratch(Connections *connections, const Target *target, uns
     return find_session(connections, target, ACCESS_SCRATCH, worker, diags);
 }
 
-void connections_discard(Connections *connections, Session *session) {
+static void discard(Connections *connections, Session *session) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connections->lock);
     unsigned worker;
     LIST_EACH (Database, database, connections->databases)
@@ -152,12 +152,23 @@ void connections_discard(Connections *connections, Session *session) {
     session_close(session);
 }
 
-static Relation schema_of(Relation relation) {
-    return (Relation){relation.catalog, relation.schema, NULL};
+bool connections_begin(Session *session, Diagnostics *diags) {
+    return !session_dialect(session)->transactions || session_run(session, diags, "BEGIN");
 }
 
-static const char *entry_key(const Target *target, Arena *arena, const char *name) {
-    return dialect_relation_key(target->dialect, arena, (Relation){.name = name});
+bool connections_end(Connections *connections, Session *session, bool ok, Diagnostics *diags) {
+    if (!session_dialect(session)->transactions)
+        return ok;
+    if (ok && interrupt_check(diags) && session_run(session, diags, "COMMIT"))
+        return true;
+    /* Closing a session rolls back too. */
+    if (!session_run(session, NULL, "ROLLBACK"))
+        discard(connections, session);
+    return false;
+}
+
+static Relation schema_of(Relation relation) {
+    return (Relation){relation.catalog, relation.schema, NULL};
 }
 
 static Schema *find_schema(Connections *connections, const Target *target, Relation relation) {
@@ -192,7 +203,8 @@ static GHashTable *list_schema(Connections *connections, Session *session, Relat
     GHashTable *entries = listed ? arena_string_map(connections->arena) : NULL;
     LIST_EACH (CatalogEntry, entry, listed)
         g_hash_table_insert(
-            entries, (char *)entry_key(session->engine->target, connections->arena, entry->name),
+            entries,
+            (char *)dialect_name_key(session_dialect(session), connections->arena, entry->name),
             entry);
     return entries;
 }
@@ -204,8 +216,8 @@ bool connections_lookup(Connections *connections, Session *session, Relation rel
     Schema *schema = find_schema(connections, target, relation);
     if (!schema->entries && !(schema->entries = list_schema(connections, session, relation, diags)))
         return false;
-    const CatalogEntry *entry =
-        g_hash_table_lookup(schema->entries, entry_key(target, connections->arena, relation.name));
+    const CatalogEntry *entry = g_hash_table_lookup(
+        schema->entries, dialect_name_key(target->dialect, connections->arena, relation.name));
     /* The user's SQL may have dropped a relation and left its state behind. */
     CatalogEntry absent = {.name = relation.name,
                            .state = connections->attachments_unknown ? "" : NULL};
@@ -226,7 +238,8 @@ void connections_remember(Connections *connections, const Target *target, Relati
                             .kind = kind,
                             .state = arena_strdup(arena, state),
                             .has_attachments = true};
-    g_hash_table_insert(schema->entries, (char *)entry_key(target, arena, relation.name), entry);
+    g_hash_table_insert(schema->entries,
+                        (char *)dialect_name_key(target->dialect, arena, entry->name), entry);
 }
 
 static void forget_entries(void *key G_GNUC_UNUSED, void *schema, void *data G_GNUC_UNUSED) {

@@ -18,8 +18,12 @@ Session *connections_session(Connections *connections, const Target *target, uns
 /* The same on an empty in-memory database, for a target whose dialect is embedded. */
 Session *connections_scratch(Connections *connections, const Target *target, unsigned worker,
                              Diagnostics *diags);
-/* Drops a session that is beyond use, so that the next request opens another. */
-void connections_discard(Connections *connections, Session *session);
+
+/* These two do nothing where the engine has no transactions. */
+bool connections_begin(Session *session, Diagnostics *diags);
+/* Commits if `ok`, and otherwise rolls back. Returns whether the work stands. After a failure the
+ * session may be gone, so that the next request opens another. */
+bool connections_end(Connections *connections, Session *session, bool ok, Diagnostics *diags);
 
 /* Readies the schema of `relation` for writing, once. */
 bool connections_prepare(Connections *connections, Session *session, Relation relation,

@@ -8,16 +8,9 @@
 enum { SAMPLE_ROWS = 5 };
 
 static MappedText *wrap(const char *before, const MappedText *sql, const char *after) {
-    MappedText *wrapped = mapped_text_new();
-    mapped_text_printf(wrapped, "%s FROM (\n", before);
-    mapped_text_append(wrapped, sql, NO_SPAN);
-    mapped_text_printf(wrapped, "\n) AS failures%s", after);
-    return wrapped;
-}
-
-static Rows *query(Task *task, Session *session, Arena *arena, const MappedText *sql) {
-    Rows *rows = session_rows(session, arena, sql->string->str, SAMPLE_ROWS, task->diags);
-    return task_locate(task, sql, rows) ? rows : NULL;
+    g_autofree char *head = g_strconcat(before, " FROM (\n", NULL);
+    g_autofree char *tail = g_strconcat("\n) AS failures", after, NULL);
+    return mapped_text_enclose(head, sql, tail);
 }
 
 /* One row: the figure, whether it is an error, whether it is a warning. */
@@ -40,7 +33,7 @@ static Status status_of(const Task *task, const Rows *verdict) {
 bool data_test_evaluate(Task *task, Session *session, const MappedText *failures) {
     const DataTest *test = task->node->data_test;
     g_autoptr(MappedText) count = wrap(verdict_columns(task, test), failures, "");
-    const Rows *verdict = query(task, session, task->arena, count);
+    const Rows *verdict = task_rows(task, session, count, SAMPLE_ROWS, task->arena);
     if (!verdict)
         return false;
     if (verdict->count != 1 || !rows_cell(verdict, 0, 0))
@@ -52,7 +45,9 @@ bool data_test_evaluate(Task *task, Session *session, const MappedText *failures
         const char *order = test->kind == TEST_CUSTOM ? "" : " ORDER BY 1";
         g_autoptr(MappedText) sample = wrap(
             "SELECT *", failures, arena_printf(task->arena, "%s LIMIT %d", order, SAMPLE_ROWS));
-        if (!(task->result->sample = query(task, session, task_result_arena(task), sample)))
+        task->result->sample =
+            task_rows(task, session, sample, SAMPLE_ROWS, task_result_arena(task));
+        if (!task->result->sample)
             return false;
     }
     task->result->status = status;

@@ -26,8 +26,7 @@ static void note_changes(Task *task, json_t *before, json_t *now) {
             g_ptr_array_add(changes, arena_printf(arena, "\"%s\" removed", name));
     if (changes->len)
         diag_at(task->diags, SEVERITY_NOTE, (Location){0},
-                "columns changed since the last deployment: %s",
-                arena_take(arena, text_join(changes, ", ")));
+                "columns changed since the last deployment: %s", arena_join(arena, changes, ", "));
 }
 
 void deployed_columns_record(Task *task) {

@@ -29,6 +29,14 @@ static bool stream_rows(Task *task, RowSink *sink) {
                        session_ops(session)->query(session, sql->string->str, sink, task->diags));
 }
 
+/* Ends the only task of a run, and closes the targets. */
+static bool finish(Task *task, bool ok, Diagnostics *diags) {
+    task_end(task, ok);
+    diagnostics_move(diags, task->diags);
+    node_result_clear(task->result);
+    return connections_close(task->run->connections, diags) && ok;
+}
+
 bool query_run(const Project *project, const Node *node, RowSink *sink, RunObserver *observer,
                Diagnostics *diags) {
     EngineAccess access =
@@ -37,9 +45,15 @@ bool query_run(const Project *project, const Node *node, RowSink *sink, RunObser
     g_autoptr(Run) run = run_new(project, NULL, &options, observer);
     NodeResult result;
     Task task = task_begin(run, node, &result, 0);
-    bool ok = transfer_inputs(&task) && stream_rows(&task, sink);
-    task_end(&task, ok);
-    diagnostics_move(diags, &result.diags);
-    node_result_clear(&result);
-    return connections_close(run->connections, diags) && ok;
+    return finish(&task, transfer_inputs(&task) && stream_rows(&task, sink), diags);
+}
+
+bool query_call(const Project *project, QueryCall *call, void *data, RunObserver *observer,
+                Diagnostics *diags) {
+    RunOptions options = {0};
+    g_autoptr(Run) run = run_new(project, NULL, &options, observer);
+    NodeResult result;
+    Task task = task_begin(run, NULL, &result, 0);
+    Compilation compilation = task_compilation(&task);
+    return finish(&task, call(&compilation, data), diags);
 }

@@ -7,3 +7,8 @@
  * reads does not keep others from the target. */
 bool query_run(const Project *project, const Node *node, RowSink *sink, RunObserver *observer,
                Diagnostics *diags);
+
+/* Gives `call` a compilation that belongs to no node and can reach the target. */
+typedef bool QueryCall(Compilation *compilation, void *data);
+bool query_call(const Project *project, QueryCall *call, void *data, RunObserver *observer,
+                Diagnostics *diags);

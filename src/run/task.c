@@ -49,9 +49,7 @@ const char *task_relation(Task *task) {
 }
 
 bool task_full_refresh(const Task *task) {
-    FullRefresh setting = task->node->full_refresh;
-    return setting == REFRESH_ALWAYS ||
-           (setting == REFRESH_ON_REQUEST && task->run->options->full_refresh);
+    return node_is_refreshed(task->node, task->run->options->full_refresh);
 }
 
 void task_progress(Task *task, double fraction) {
@@ -109,7 +107,7 @@ Compilation task_compilation(Task *task) {
 const MappedText *task_keep_compiled(Task *task, const Compilation *compilation, MappedText *sql) {
     if (compilation->ran_sql)
         task_ran_user_sql(task, true);
-    return arena_adopt(task->arena, sql, (GDestroyNotify)mapped_text_free);
+    return mapped_text_keep(task->arena, sql);
 }
 
 const MappedText *task_compile(Task *task, bool incremental) {
@@ -141,6 +139,11 @@ bool task_execute(Task *task, const MappedText *sql, int64_t *rows) {
     return session &&
            task_locate(task, sql,
                        session_ops(session)->execute(session, sql->string->str, rows, task->diags));
+}
+
+Rows *task_rows(Task *task, Session *session, const MappedText *sql, size_t limit, Arena *arena) {
+    Rows *rows = session_rows(session, arena, sql->string->str, limit, task->diags);
+    return task_locate(task, sql, rows) ? rows : NULL;
 }
 
 bool task_lookup(Task *task, const Node *node, CatalogEntry *out) {
@@ -230,7 +233,5 @@ bool task_replace(Task *task, Replacement *replacement, const MappedText *select
 
 bool task_columns(Task *task, Columns *out) {
     Session *session = task_session(task);
-    const char *select = arena_printf(task->arena, "SELECT * FROM %s", task_relation(task));
-    return session &&
-           session_ops(session)->describe(session, select, task->arena, out, task->diags);
+    return session && session_columns(session, task->node->relation, task->arena, out, task->diags);
 }

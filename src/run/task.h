@@ -53,7 +53,7 @@ Session *task_session(Task *task);
 const Dialect *task_dialect(const Task *task);
 /* The node's relation as SQL. */
 const char *task_relation(Task *task);
-/* The flag, unless the node's own setting beats it. */
+
 bool task_full_refresh(const Task *task);
 void task_progress(Task *task, double fraction);
 /* Sets the few words on the node's line of output. */
@@ -72,6 +72,8 @@ void task_ran_user_sql(Task *task, bool names_may_differ);
 const MappedText *task_compile(Task *task, bool incremental);
 /* Runs SQL that is or holds the user's, and places any error in their file. */
 bool task_execute(Task *task, const MappedText *sql, int64_t *rows);
+/* The same for a query in `session`, whose first `limit` rows go into `arena`. NULL on error. */
+Rows *task_rows(Task *task, Session *session, const MappedText *sql, size_t limit, Arena *arena);
 /* Places the errors of an engine call on `sql`, which may be NULL. Returns `ok`. */
 bool task_locate(Task *task, const MappedText *sql, bool ok);
 

@@ -1,5 +1,4 @@
 /* What surrounds the building of a node: its hooks and its transaction. */
-#include "base/interrupt.h"
 #include "run/decorate.h"
 #include "run/task.h"
 
@@ -38,6 +37,15 @@ static bool run_hooks(Task *task, const GPtrArray *hooks, bool outside_transacti
     return true;
 }
 
+static bool run_header(Task *task, Session *session) {
+    const char *header = task->node->sql_header;
+    if (!header)
+        return true;
+    bool ok = session_run(session, task->diags, "%s", header);
+    task_ran_user_sql(task, may_change_names(header));
+    return ok;
+}
+
 /* Under --warn-error a node that warns must not go live. */
 static bool warnings_allowed(Task *task) {
     return !task->run->options->warn_error || !task->diags->warnings ||
@@ -50,24 +58,10 @@ static bool settle(Task *task, Session *session) {
 
 static bool build_with_hooks(Task *task, Session *session, TaskBuild *build, void *data) {
     const Node *node = task->node;
-    return run_hooks(task, node->pre_hooks, false) &&
-           (!node->sql_header || session_run(session, task->diags, "%s", node->sql_header)) &&
+    return run_hooks(task, node->pre_hooks, false) && run_header(task, session) &&
            build(task, data) && run_hooks(task, node->post_hooks, false) && settle(task, session) &&
            (!task->verify || task->verify(task)) && decorate_relation(task) &&
            warnings_allowed(task);
-}
-
-static bool build_in_transaction(Task *task, Session *session, TaskBuild *build, void *data) {
-    if (!session_run(session, task->diags, "BEGIN"))
-        return false;
-    if (build_with_hooks(task, session, build, data) && interrupt_check(task->diags) &&
-        session_run(session, task->diags, "COMMIT"))
-        return true;
-    /* Closing a session rolls back too. */
-    if (!session_run(session, NULL, "ROLLBACK"))
-        connections_discard(task->run->connections, session);
-    task->stored_kind = RELATION_NONE;
-    return false;
 }
 
 bool task_transact(Task *task, TaskBuild *build, void *data) {
@@ -75,8 +69,11 @@ bool task_transact(Task *task, TaskBuild *build, void *data) {
     Session *session = task_session(task);
     if (!session || !warnings_allowed(task) || !run_hooks(task, node->pre_hooks, true))
         return false;
-    bool ok = task_dialect(task)->transactions ? build_in_transaction(task, session, build, data)
-                                               : build_with_hooks(task, session, build, data);
+    bool ok = connections_begin(session, task->diags) &&
+              connections_end(task->run->connections, session,
+                              build_with_hooks(task, session, build, data), task->diags);
+    if (!ok && task_dialect(task)->transactions)
+        task->stored_kind = RELATION_NONE;
     /* Whatever was listed in the meantime did not see what the transaction would come to. */
     if (task->changed_names)
         connections_forget(task->run->connections, true);

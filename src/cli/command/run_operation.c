@@ -1,25 +1,21 @@
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "frontend/dbt/context/context.h"
-#include "run/task.h"
+#include "run/query.h"
 
 static const Flag FLAGS[] = {
     {"args", 0, FLAG_VALUE, "YAML", "The macro's arguments, as in '{days: 7}'", NULL},
     {0},
 };
 
-static bool call_macro(Invocation *invocation, const Yaml *arguments) {
-    Progress progress = progress_new(&invocation->console, invocation->project);
-    RunOptions options = {0};
-    g_autoptr(Run) run = run_new(invocation->project, NULL, &options, &progress.observer);
-    NodeResult result;
-    Task task = task_begin(run, NULL, &result, 0);
-    Compilation compilation = task_compilation(&task);
-    bool ok = dbt_run_macro(&compilation, invocation->arguments->pdata[0], arguments);
-    task_end(&task, ok);
-    diagnostics_move(&invocation->diags, &result.diags);
-    node_result_clear(&result);
-    return connections_close(run->connections, &invocation->diags) && ok;
+typedef struct {
+    const char *name;
+    const Yaml *arguments;
+} Operation;
+
+static bool call_macro(Compilation *compilation, void *data) {
+    const Operation *operation = data;
+    return dbt_run_macro(compilation, operation->name, operation->arguments);
 }
 
 static int run(Invocation *invocation) {
@@ -30,7 +26,10 @@ static int run(Invocation *invocation) {
                                            invocation_flag(invocation, "args"), &invocation->diags);
     if (!project || invocation->diags.errors)
         return EXIT_USAGE;
-    return call_macro(invocation, arguments) ? 0 : EXIT_FAILED;
+    Operation operation = {invocation->arguments->pdata[0], arguments};
+    Progress progress = progress_new(&invocation->console, project);
+    bool ok = query_call(project, call_macro, &operation, &progress.observer, &invocation->diags);
+    return ok ? 0 : EXIT_FAILED;
 }
 
 const Command command_run_operation = {

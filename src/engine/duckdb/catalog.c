@@ -6,7 +6,7 @@
 Rows *duck_own_rows(Session *session, Arena *arena, const char *sql, Diagnostics *diags) {
     Rows *rows = session_rows(session, arena, sql, SIZE_MAX, diags);
     if (!rows)
-        engine_shift_offsets(diags, strlen(sql) + 1);
+        engine_forget_offsets(diags);
     return rows;
 }
 

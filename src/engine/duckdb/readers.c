@@ -4,12 +4,6 @@
  * own views are left to fail or be rebuilt in their turn. */
 #include "engine/duckdb/duck.h"
 
-static bool binds(Session *session, Arena *arena, Relation relation, Columns *out,
-                  Diagnostics *diags) {
-    const char *name = dialect_relation(&DIALECT_DUCKDB, arena, relation);
-    return duck_describe(session, arena_printf(arena, "FROM %s", name), arena, out, diags);
-}
-
 /* Asked outside the transaction, which a view of a missing file would end. */
 static bool works_now(DuckSession *session, Arena *arena, Relation view) {
     const char *name = dialect_relation(&DIALECT_DUCKDB, arena, view);
@@ -40,7 +34,7 @@ GPtrArray *duck_readers_find(Session *session, const Replacement *replacement, A
     Relation table = replacement->relation;
     Columns columns;
     if (!replacement->rows || !replacement->state || replacement->existing.kind != RELATION_TABLE ||
-        !binds(session, arena, table, &columns, NULL) ||
+        !session_columns(session, table, arena, &columns, NULL) ||
         same_columns(columns, replacement->rows->columns, arena))
         return readers;
     const Rows *views =
@@ -66,7 +60,7 @@ bool duck_readers_check(Session *session, const GPtrArray *readers, bool may_bre
     LIST_EACH (const Relation, view, readers) {
         g_auto(Diagnostics) why = {0};
         Columns columns;
-        if (binds(session, arena, *view, &columns, &why))
+        if (session_columns(session, *view, arena, &columns, &why))
             continue;
         const Diagnostic *cause = diagnostics_first_error(&why);
         bool goes_on = may_break && duck_is_misfit(cause);

@@ -64,7 +64,7 @@ GPtrArray *spark_entries(Session *session, Relation schema, const char *pattern,
             *missing = true;
         return entries;
     }
-    engine_shift_offsets(&own, G_MAXINT);
+    engine_forget_offsets(&own);
     diagnostics_move(diags, &own);
     if (!rows || !spark_check_cells(rows, COUNT, diags))
         return NULL;

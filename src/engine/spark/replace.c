@@ -103,7 +103,7 @@ static bool overwrite_partitions(const Staged *staged, const char *table,
                      column, table, overwrite->condition, column, staged->sql);
     Rows *emptied = session_rows(staged->session, arena, find_emptied, SIZE_MAX, diags);
     if (!emptied) {
-        engine_shift_offsets(diags, G_MAXINT);
+        engine_forget_offsets(diags);
         return false;
     }
     g_autoptr(GString) script = g_string_new(NULL);

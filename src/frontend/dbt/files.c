@@ -1,4 +1,5 @@
 /* Finds a package's files, and makes a node of each one that defines one. */
+#include "base/path.h"
 #include "frontend/dbt/loader.h"
 
 #include <fnmatch.h>
@@ -77,7 +78,8 @@ static void list_folder(const Search *search, const char *written, GPtrArray *fi
     bool whole = strcmp(tidy, ".") == 0;
     const char *folder =
         dbt_tidy_folder(loader->arena, arena_printf(loader->arena, "%s%s", own, whole ? "" : tidy));
-    size_t prefix = strcmp(folder, ".") == 0 ? 0 : strlen(folder) + 1;
+    if (!*own)
+        arena_append(loader->arena, &loader->dbt->project->source_folders, folder);
     const GPtrArray *paths =
         workspace_list(loader->dbt->project->workspace, loader->arena, folder, loader->diags);
     LIST_EACH (const char, path, paths) {
@@ -88,7 +90,8 @@ static void list_folder(const Search *search, const char *written, GPtrArray *fi
             continue;
         }
         DbtFile *file = arena_create(loader->arena, DbtFile);
-        *file = (DbtFile){.package = search->package, .path = path, .relative_path = path + prefix};
+        *file = (DbtFile){
+            .package = search->package, .path = path, .relative_path = path_below(folder, path)};
         g_ptr_array_add(files, file);
     }
 }
@@ -105,9 +108,7 @@ static GPtrArray *list_folders(const Search *search, const Yaml *folders, const 
 }
 
 static bool ends_in(const DbtFile *file, const char *suffix) {
-    size_t length = strlen(file->path), suffix_length = strlen(suffix);
-    return length > suffix_length &&
-           g_ascii_strcasecmp(file->path + length - suffix_length, suffix) == 0;
+    return path_suffix_length(file->path, suffix) > 0;
 }
 
 const char *dbt_file_stem(Arena *arena, const DbtFile *file) {

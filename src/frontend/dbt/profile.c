@@ -87,16 +87,6 @@ static const Yaml *find_output(Loader *loader, Yaml *visible, Diagnostics *diags
     return output ? render_output(&rendering, output) : NULL;
 }
 
-/* Any line of profiles.yml may hold a password that has not been read yet, so none is quoted. */
-static void drop_excerpts(Diagnostics *diags) {
-    LIST_EACH (Diagnostic, diagnostic, diags->items) {
-        if (diagnostic->location.path && g_str_has_suffix(diagnostic->location.path, PROFILES_FILE))
-            g_clear_pointer(&diagnostic->location.excerpt, g_free);
-        if (diagnostic->related)
-            drop_excerpts(&(Diagnostics){.items = diagnostic->related});
-    }
-}
-
 void dbt_read_profile(Loader *loader) {
     DbtProject *dbt = loader->dbt;
     Arena *arena = loader->arena;
@@ -118,7 +108,7 @@ void dbt_read_profile(Loader *loader) {
     /* A project can be read and checked on a machine that has no profile for it. */
     bool optional = dbt->project->options.offline && !dbt->project->options.target &&
                     !dbt_flag(dbt, "profiles-dir") && !find_profiles(loader, NULL);
-    drop_excerpts(&diags);
+    diagnostics_drop_excerpts(&diags, PROFILES_FILE);
     if (!optional)
         diagnostics_move(loader->diags, &diags);
 }

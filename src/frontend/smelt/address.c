@@ -77,7 +77,7 @@ void address_place_table(Loader *loader, Node *node) {
     node->relation = (Relation){target->catalog, target->schema, NULL};
     if (node->materialization == MATERIALIZE_EPHEMERAL)
         return;
-    const char *name = arena_take(loader->arena, text_join(node->fqn, "_"));
+    const char *name = arena_join(loader->arena, node->fqn, "_");
     node->relation.name = dialect_fit_name(target->dialect, loader->arena, name);
     if (node_is_stored(node) && g_ascii_strcasecmp(name, STATE_TABLE) == 0)
         diag_at(loader->diags, SEVERITY_ERROR, node_location(node),

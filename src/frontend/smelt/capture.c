@@ -105,7 +105,7 @@ static GPtrArray *define_columns(Scope *scope, SqlRange subquery, MappedText *ou
             mapped_text_append(out, value->text, NO_SPAN);
             mapped_text_printf(out, " AS smelt_%u", i + 1);
             value = arena_create(arena, Value);
-            value->text = arena_adopt(arena, mapped_text_new(), (GDestroyNotify)mapped_text_free);
+            value->text = mapped_text_keep(arena, mapped_text_new());
             mapped_text_printf(value->text, "smelt_arguments_%u.smelt_%u", table, i + 1);
         }
         g_ptr_array_add(values, value);

@@ -1,38 +1,26 @@
 /* Finds the project's files under its scan roots, and tells their kinds apart. */
+#include "base/path.h"
 #include "frontend/smelt/loader.h"
 #include "seed/seed.h"
 
 /* Its SQL files are read even when `paths` leaves it out, as if the project's root were listed. */
 #define FUNCTIONS_FOLDER "functions"
 
-static size_t suffix_length(const char *path, const char *suffix) {
-    size_t length = strlen(suffix), whole = strlen(path);
-    return whole > length && g_ascii_strcasecmp(path + whole - length, suffix) == 0 ? length : 0;
-}
-
 static size_t yaml_suffix_length(const char *path) {
-    return suffix_length(path, ".yml") + suffix_length(path, ".yaml");
-}
-
-/* What follows `folder` in `path`, or NULL if the path is not in it. */
-static const char *below(const char *folder, const char *path) {
-    if (g_str_equal(folder, "."))
-        return path;
-    return g_str_has_prefix(path, folder) && path[strlen(folder)] == '/' ? path + strlen(folder) + 1
-                                                                         : NULL;
+    return path_suffix_length(path, ".yml") + path_suffix_length(path, ".yaml");
 }
 
 /* The first root that holds the path, or NULL. A root of "." leaves out smelt's own files. */
 static const char *root_of(const Loader *loader, const char *path) {
-    bool own = g_str_equal(path, CONFIG_PATH) || below(loader->project->target_folder, path);
+    bool own = g_str_equal(path, CONFIG_PATH) || path_below(loader->project->target_folder, path);
     LIST_EACH (const char, root, loader->smelt->roots)
-        if (below(root, path) && !(own && g_str_equal(root, ".")))
+        if (path_below(root, path) && !(own && g_str_equal(root, ".")))
             return root;
     return NULL;
 }
 
 static Place place_of(Loader *loader, const char *root, const char *path, size_t suffix) {
-    const char *relative = below(root, path), *slash = strrchr(relative, '/');
+    const char *relative = path_below(root, path), *slash = strrchr(relative, '/');
     const char *name = slash ? slash + 1 : relative;
     return (Place){path, arena_strndup(loader->arena, relative, name - relative),
                    arena_strndup(loader->arena, name, strlen(name) - suffix)};
@@ -40,8 +28,8 @@ static Place place_of(Loader *loader, const char *root, const char *path, size_t
 
 bool discover_sql_file(Loader *loader, const char *path, Place *out) {
     const char *root = root_of(loader, path);
-    size_t suffix = suffix_length(path, ".sql");
-    if (!suffix || (!root && !below(FUNCTIONS_FOLDER, path)))
+    size_t suffix = path_suffix_length(path, ".sql");
+    if (!suffix || (!root && !path_below(FUNCTIONS_FOLDER, path)))
         return false;
     *out = place_of(loader, root ? root : ".", path, suffix);
     return true;
@@ -108,7 +96,7 @@ static void add_file(Loader *loader, const char *root, const char *path, GHashTa
     } else if ((suffix = yaml_suffix_length(path))) {
         if (!g_hash_table_contains(seeds, without_suffix(loader, path, suffix)))
             add_source(loader, place_of(loader, root, path, suffix));
-    } else if ((suffix = suffix_length(path, ".py"))) {
+    } else if ((suffix = path_suffix_length(path, ".py"))) {
         python_consider(loader, place_of(loader, root, path, suffix));
     } else {
         add_sql_file(loader, path);

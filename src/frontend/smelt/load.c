@@ -27,7 +27,7 @@ Entry *loader_add(Loader *loader, NodeKind kind, Place place, const char *name, 
         return NULL;
     }
     GPtrArray *segments = address_segments(loader->arena, place.folder, name);
-    const char *address = arena_take(loader->arena, text_join(segments, "."));
+    const char *address = arena_join(loader->arena, segments, ".");
     const Node *first = project_node(loader->project, address);
     if (first && !(loader->draft && g_str_equal(first->path, place.path))) {
         report_duplicate(loader, first, place, span);

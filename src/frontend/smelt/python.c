@@ -1,6 +1,9 @@
 /* Python models: functions under @model that return SQL. */
+#include "base/child.h"
+#include "base/embedded.h"
+#include "base/interrupt.h"
+#include "base/program.h"
 #include "base/text.h"
-#include "frontend/smelt/interpreter.h"
 #include "frontend/smelt/loader.h"
 #include "frontend/smelt/sections.h"
 
@@ -120,22 +123,15 @@ static json_t *new_request(Loader *loader) {
                      describe_models(loader, NULL));
 }
 
-/* A result for each file, or NULL with an error. */
-static json_t *run_rounds(Loader *loader) {
-    const char *program = g_getenv("SMELT_PYTHON");
-    if (!program || !*program)
-        program = loader->smelt->python ? loader->smelt->python : "python3";
-    Span span = find_name(loader->python_files->pdata[0], "");
-    g_autoptr(Interpreter) interpreter =
-        interpreter_start(loader->project->workspace, program, span, loader->diags);
-    if (!interpreter)
-        return NULL;
+/* The answer in which the tags have stopped changing, or NULL with an error. */
+static json_t *ask_until_settled(Loader *loader, Child *python, const char *program, Span span) {
     g_autoptr(json_t) request = new_request(loader);
     for (unsigned round = 0; round < ROUND_LIMIT; round++) {
-        g_autoptr(json_t) answer = interpreter_ask(interpreter, request);
+        g_autoptr(json_t) answer = child_ask(python, request, 0);
         if (!answer) {
-            diag_error(loader->diags, span, "\"%s\" stopped before the Python models had run",
-                       program);
+            if (interrupt_check(loader->diags))
+                diag_error(loader->diags, span, "\"%s\" stopped before the Python models had run",
+                           program);
             return NULL;
         }
         g_autoptr(json_t) models = describe_models(loader, answer);
@@ -146,6 +142,27 @@ static json_t *run_rounds(Loader *loader) {
     diag_error(loader->diags, span,
                "the Python models' tags still change after the limit of %d rounds", ROUND_LIMIT);
     return NULL;
+}
+
+/* A result for each file, or NULL with an error. */
+static json_t *run_files(Loader *loader) {
+    const char *program = g_getenv("SMELT_PYTHON");
+    if (!program || !*program)
+        program = loader->smelt->python ? loader->smelt->python : "python3";
+    Span span = find_name(loader->python_files->pdata[0], "");
+    g_autoptr(GError) error = NULL;
+    /* -B keeps compiled files out of the project. */
+    Child *python = child_start(
+        program, WORDS(program, "-B", "-c", embedded_file("frontend/smelt/smelt.py")->text),
+        loader->project->workspace->root, &error);
+    if (!python) {
+        diag_hint(diag_error(loader->diags, span, "cannot start Python: %s", error->message),
+                  "name an interpreter in SMELT_PYTHON, or as \"python\" in smelt.yml");
+        return NULL;
+    }
+    json_t *answer = ask_until_settled(loader, python, program, span);
+    (answer ? child_finish : child_kill)(python);
+    return answer;
 }
 
 /* The text of a line of a traceback, without its indent. */
@@ -199,7 +216,7 @@ static void add_models(Loader *loader, const PythonFile *file, const json_t *res
 
 void python_run(Loader *loader) {
     g_autoptr(json_t) answer =
-        loader->python_files && loader->project->options.may_run_code ? run_rounds(loader) : NULL;
+        loader->python_files && loader->project->options.may_run_code ? run_files(loader) : NULL;
     for (unsigned i = 0; i < list_length(loader->python_files); i++)
         add_models(loader, loader->python_files->pdata[i], json_array_get(answer, i));
 }

@@ -103,7 +103,7 @@ def _call(path: str, function: Callable[..., object], models: list[Model]) -> di
 
 def _serve() -> None:
     # The user's code gets no input, and what it prints goes to standard error.
-    requests, answers = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w")
+    requests, answers = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(0), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     library = [folder for folder in sys.path if folder]

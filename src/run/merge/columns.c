@@ -2,20 +2,17 @@
 #include "base/text.h"
 #include "run/merge/merge.h"
 
-static const char *name_key(Task *task, const char *name) {
-    return dialect_relation_key(task_dialect(task), task->arena, (Relation){.name = name});
-}
-
 GHashTable *merge_index(Task *task, Columns columns) {
     GHashTable *index = arena_string_map(task->arena);
     for (unsigned i = 0; i < columns.count; i++)
-        g_hash_table_insert(index, (char *)name_key(task, columns.items[i].name),
-                            &columns.items[i]);
+        g_hash_table_insert(
+            index, (char *)dialect_name_key(task_dialect(task), task->arena, columns.items[i].name),
+            &columns.items[i]);
     return index;
 }
 
 const Column *merge_find(Task *task, GHashTable *index, const char *name) {
-    return g_hash_table_lookup(index, name_key(task, name));
+    return g_hash_table_lookup(index, dialect_name_key(task_dialect(task), task->arena, name));
 }
 
 static void add_column(Merge *merge, const Column *kept, const Column *given) {
@@ -75,7 +72,7 @@ static bool check_changes(Merge *merge, SchemaChange on_change) {
     if (refused)
         diag_hint(diag_error(task->diags, task->node->span,
                              "the model's columns are not those of its table: %s",
-                             arena_take(task->arena, text_join(refused, "; "))),
+                             arena_join(task->arena, refused, "; ")),
                   "set on_schema_change to append_new_columns or sync_all_columns, or run with "
                   "--full-refresh");
     return !refused;

@@ -17,7 +17,7 @@ static const char *narrowed(Task *task, const char *condition) {
 }
 
 static const char *key_list(Task *task) {
-    return arena_take(task->arena, text_join(task->node->merging->unique_key, ", "));
+    return arena_join(task->arena, task->node->merging->unique_key, ", ");
 }
 
 /* A setting names a column as SQL would, in quotes or not. */
@@ -39,7 +39,7 @@ static bool choose_updates(Merge *merge, MergeRule *rule) {
     return list_length(rule->updates) >= listed ||
            diag_fail(task->diags, task->node->span,
                      "not all the columns to update are columns of the model and its table: %s",
-                     arena_take(task->arena, text_join(merging->update_columns, ", ")));
+                     arena_join(task->arena, merging->update_columns, ", "));
 }
 
 /* Some engines would let one of the rows win, and lose the others. */
@@ -54,7 +54,7 @@ static bool check_matches_once(Merge *merge, const MergeRule *rule) {
     if (rows && rows->count)
         diag_hint(diag_error(task->diags, task->node->span,
                              "several new rows would update the row whose key (%s) is (%s)",
-                             key_list(task), arena_take(task->arena, text_join(rows->cells, ", "))),
+                             key_list(task), arena_join(task->arena, rows->cells, ", ")),
                   "make the key unique, or use the delete+insert strategy, which keeps them all");
     return rows && !rows->count;
 }

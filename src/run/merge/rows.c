@@ -14,10 +14,9 @@ bool merge_start(Merge *merge, Task *task, CatalogEntry existing) {
 
 static bool stage_temporary(Merge *merge, const MappedText *select) {
     merge->staged = arena_printf(merge->task->arena, "_smelt_changes_%u", merge->task->node->index);
-    g_autoptr(MappedText) create = mapped_text_new();
-    mapped_text_printf(create, "CREATE TEMPORARY TABLE %s AS (", merge->staged);
-    mapped_text_append(create, select, NO_SPAN);
-    mapped_text_printf(create, "\n)");
+    const char *head =
+        arena_printf(merge->task->arena, "CREATE TEMPORARY TABLE %s AS (", merge->staged);
+    g_autoptr(MappedText) create = mapped_text_enclose(head, select, "\n)");
     return task_execute(merge->task, create, &merge->rows);
 }
 
@@ -78,7 +77,7 @@ static const char *value(Merge *merge, const MergeColumn *column, const Column *
 }
 
 static const char *joined(Merge *merge, const GPtrArray *list) {
-    return arena_take(merge->task->arena, text_join(list, ", "));
+    return arena_join(merge->task->arena, list, ", ");
 }
 
 /* "(names) VALUES (values)" for a MERGE, or "(names) SELECT values" for an INSERT. A column that

@@ -96,8 +96,7 @@ static const char *columns_differ(Job *job) {
     Columns checked = {job->versions.items, (unsigned)(job->own - job->versions.items)};
     if (list_length(job->settings->check_columns)) {
         g_autoptr(MappedText) sql = mapped_text_new();
-        mapped_text_printf(sql, "SELECT %s",
-                           arena_take(arena, text_join(job->settings->check_columns, ", ")));
+        mapped_text_printf(sql, "SELECT %s", arena_join(arena, job->settings->check_columns, ", "));
         append_query(sql, job);
         if (!describe(job, sql, &checked))
             return NULL;
@@ -109,7 +108,7 @@ static const char *columns_differ(Job *job) {
         g_ptr_array_add(tests, arena_printf(arena, OLD ".%s IS DISTINCT FROM " NEW ".%s",
                                             quoted(job, at), quoted(job, at)));
     }
-    return arena_take(arena, text_join(tests, " OR "));
+    return arena_join(arena, tests, " OR ");
 }
 
 /* The condition that a new version supersedes the old one of its key. NULL on error. */
@@ -247,7 +246,7 @@ static bool build(Task *task, void *data) {
 }
 
 static const char *type_name(Task *task, TypeKind kind) {
-    return dialect_type(task_dialect(task), task->arena, &(Column){.type.kind = kind});
+    return dialect_type_name(task_dialect(task), task->arena, (ColumnType){.kind = kind});
 }
 
 /* A full refresh does not apply, since history cannot be built again. */

@@ -5,21 +5,10 @@
 /* Older writes are merged, which can only make a model below redo more. */
 enum { COPY_VERSION = 1, LOGGED_WRITES = 32 };
 
-static void release_json(void *value) {
-    json_decref(value);
-}
-
-/* The member of `object`, or else `empty`, which is taken over. */
-static json_t *kept_member(Arena *arena, json_t *object, const char *key, json_t *empty) {
-    json_t *member = json_object_get(object, key);
-    arena_adopt(arena, empty, release_json);
-    return member && json_typeof(member) == json_typeof(empty) ? member : empty;
-}
-
 static int64_t read_time(json_t *object, const char *key, int64_t absent) {
     const char *text = json_get_text(object, key);
     int64_t time;
-    return text && time_parse(text, &time) ? time : absent;
+    return text && calendar_parse(text, &time) ? time : absent;
 }
 
 static TimeRanges add_ranges(Arena *arena, TimeRanges set, json_t *ranges) {
@@ -42,7 +31,7 @@ static json_t *ranges_json(Arena *arena, TimeRanges set) {
 }
 
 Coverage coverage_parse(Task *task, const char *state) {
-    json_t *object = arena_adopt(task->arena, state_parse(state), release_json);
+    json_t *object = json_keep(task->arena, state_parse(state));
     const char *partition_column = json_get_text(object, "partition_column");
     return (Coverage){
         .definition = partition_column ? json_get_text(object, "definition") : NULL,
@@ -50,8 +39,8 @@ Coverage coverage_parse(Task *task, const char *state) {
         .partition_column = partition_column,
         .covered = add_ranges(task->arena, (TimeRanges){0}, json_object_get(object, "covered")),
         .last_run = json_integer_value(json_object_get(object, "last_run")),
-        .writes = kept_member(task->arena, object, "writes", json_array()),
-        .seen = kept_member(task->arena, object, "seen", json_object()),
+        .writes = json_member(object, "writes", JSON_ARRAY),
+        .seen = json_member(object, "seen", JSON_OBJECT),
     };
 }
 
@@ -70,10 +59,9 @@ static const char *time_literal(Task *task, const Column *partition, int64_t tim
         calendar_append_date(text, floor_divide(time, MICROS_PER_DAY));
     else
         calendar_append_timestamp(text, time);
-    return arena_printf(
-        task->arena, "CAST('%s%s' AS %s)", text->str,
-        partition->type.kind == TYPE_TIMESTAMPTZ ? "+00:00" : "",
-        dialect_type(task_dialect(task), task->arena, &(Column){.type = partition->type}));
+    return arena_printf(task->arena, "CAST('%s%s' AS %s)", text->str,
+                        partition->type.kind == TYPE_TIMESTAMPTZ ? "+00:00" : "",
+                        dialect_type_name(task_dialect(task), task->arena, partition->type));
 }
 
 const char *coverage_condition(Task *task, const Column *partition, TimeRanges ranges) {
@@ -105,7 +93,7 @@ bool coverage_newest(Task *task, const Coverage *coverage, const Column *partiti
     Session *session = task_session(task);
     const Rows *rows = session ? session_rows(session, task->arena, sql, 1, task->diags) : NULL;
     const char *newest = rows && rows->count ? rows_cell(rows, 0, 0) : NULL;
-    *out = newest && time_parse(newest, out) ? partition_start(granularity, *out, 0) : TIME_MIN;
+    *out = newest && calendar_parse(newest, out) ? partition_start(granularity, *out, 0) : TIME_MIN;
     return rows;
 }
 
@@ -128,7 +116,7 @@ static bool uncover_writes(Task *task, Coverage *coverage, const Node *above, in
 }
 
 bool coverage_take_in_upstream(Task *task, Coverage *coverage) {
-    json_t *visible = arena_adopt(task->arena, state_visible_runs(task), release_json), *last_run;
+    json_t *visible = json_keep(task->arena, state_visible_runs(task)), *last_run;
     const char *id;
     json_object_foreach (visible, id, last_run) {
         const Node *above = project_node(task->run->project, id);

@@ -4,6 +4,7 @@
 #include "run/partitions/partitions.h"
 
 #include "analysis/analysis.h"
+#include "base/calendar.h"
 #include "project/select.h"
 #include "run/transfer/transfer.h"
 
@@ -21,7 +22,7 @@ typedef struct {
 } Update;
 
 static bool read_bound(const char *flag, const char *text, int64_t *out, Diagnostics *diags) {
-    if (!text || time_parse(text, out))
+    if (!text || calendar_parse(text, out))
         return true;
     diag_hint(diag_error(diags, NO_SPAN, "%s does not understand \"%s\"", flag, text),
               "write 2025-03-01 or 2025-03-01T14:00:00");
@@ -42,12 +43,10 @@ bool partitions_column(Task *task, Columns columns, const char *name, Column *ou
     const Partitioning *partitioning = task->node->partitioning;
     int index = columns_find(columns, name);
     if (index < 0) {
-        GPtrArray *names = arena_list(task->arena);
-        for (unsigned i = 0; i < columns.count; i++)
-            g_ptr_array_add(names, (char *)columns.items[i].name);
+
         diag_suggest(diag_error(task->diags, partitioning->span,
                                 "the model has no column \"%s\" to partition by", name),
-                     name, names);
+                     name, columns_names(task->arena, columns));
         return false;
     }
     *out = columns.items[index];
@@ -194,11 +193,8 @@ static bool choose_ranges(Task *task, Update *update, bool had_rows) {
 }
 
 static MappedText *select_where(const Update *update, const char *condition) {
-    MappedText *sql = mapped_text_new();
-    mapped_text_printf(sql, "SELECT * FROM (\n");
-    mapped_text_append(sql, update->select, NO_SPAN);
-    mapped_text_printf(sql, "\n) AS model WHERE %s", condition);
-    return sql;
+    g_autofree char *tail = g_strconcat("\n) AS model WHERE ", condition, NULL);
+    return mapped_text_enclose("SELECT * FROM (\n", update->select, tail);
 }
 
 /* Such a row belongs to no range, so it would be left out without a word. */
@@ -207,9 +203,8 @@ static bool has_no_null_partition(Task *task, const Update *update) {
         dialect_identifier(task_dialect(task), task->arena, update->partition.name);
     g_autoptr(MappedText) sql =
         select_where(update, arena_printf(task->arena, "%s IS NULL LIMIT 3", column));
-    Rows *rows = session_rows(task_session(task), task_result_arena(task), sql->string->str,
-                              SIZE_MAX, task->diags);
-    if (!task_locate(task, sql, rows) || !rows->count)
+    Rows *rows = task_rows(task, task_session(task), sql, SIZE_MAX, task_result_arena(task));
+    if (!rows || !rows->count)
         return rows;
     task->result->sample = rows;
     diag_hint(diag_error(task->diags, task->node->partitioning->span,

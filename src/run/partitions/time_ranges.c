@@ -15,18 +15,6 @@ static bool is_open(int64_t time) {
     return time == TIME_MIN || time == TIME_MAX;
 }
 
-bool time_parse(const char *text, int64_t *out) {
-    const char *time = strpbrk(text, "T ");
-    const char *padding = !time ? "T00:00:00" : strlen(time) == strlen("T00:00") ? ":00" : "";
-    g_autofree char *whole = g_strconcat(text, padding, NULL);
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autoptr(GDateTime) parsed = g_date_time_new_from_iso8601(whole, utc);
-    if (parsed)
-        *out =
-            g_date_time_to_unix(parsed) * MICROS_PER_SECOND + g_date_time_get_microsecond(parsed);
-    return parsed;
-}
-
 const char *time_text(Arena *arena, int64_t time) {
     if (is_open(time))
         return NULL;

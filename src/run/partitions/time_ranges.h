@@ -14,8 +14,6 @@ typedef struct {
 
 #define ALL_TIME ((TimeRange){TIME_MIN, TIME_MAX})
 
-/* Reads an ISO 8601 date or time. One with no offset is in UTC. */
-bool time_parse(const char *text, int64_t *out);
 /* A date, or if it is not midnight a timestamp. NULL for an open side. */
 const char *time_text(Arena *arena, int64_t time);
 

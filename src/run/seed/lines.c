@@ -1,5 +1,7 @@
 #include "run/seed/lines.h"
 
+#include "base/calendar.h"
+#include "base/text.h"
 #include "project/data_test.h"
 
 #include <inttypes.h>
@@ -40,20 +42,16 @@ static void visit_cells(Seed *seed, unsigned column, CellVisitor *visit, void *d
 /* An engine's text for a value, as batch_append_text would write it. */
 static char *reader_text(const char *text, const Column *column, Arena *arena) {
     TypeKind kind = column->type.kind;
-    double number = g_ascii_strtod(text, NULL);
-    float narrow = (float)number;
-    g_autoptr(GDateTime) time =
-        kind == TYPE_TIMESTAMPTZ ? g_date_time_new_from_iso8601(text, NULL) : NULL;
-    int64_t micros =
-        time ? g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time) : 0;
-    const void *buffers[] = {NULL, kind == TYPE_DOUBLE ? (void *)&number : (void *)&micros};
-    if (kind == TYPE_FLOAT)
-        buffers[1] = &narrow;
-    else if (kind != TYPE_DOUBLE && !time)
-        return arena_strdup(arena, text);
-    GString *out = g_string_new(NULL);
-    batch_append_text(out, &(ArrowArray){.buffers = buffers}, column->type, 0);
-    return arena_take(arena, g_string_free(out, false));
+    g_autoptr(GString) out = g_string_new(NULL);
+    int64_t micros = 0;
+    if (kind == TYPE_FLOAT || kind == TYPE_DOUBLE) {
+        double number = g_ascii_strtod(text, NULL);
+        text_append_double(out, kind == TYPE_FLOAT ? (float)number : number);
+    } else if (kind == TYPE_TIMESTAMPTZ && calendar_parse(text, &micros)) {
+        calendar_append_timestamp(out, micros);
+        g_string_append(out, "+00:00");
+    }
+    return arena_strdup(arena, out->len ? out->str : text);
 }
 
 static const char *complaint(const Search *search, const char *value, int64_t first_row) {

@@ -22,12 +22,6 @@ struct SeedProofs {
     json_t **fresh; /* the proofs of this run's loads */
 };
 
-static json_t *object_at(json_t *parent, const char *key) {
-    if (!json_is_object(json_object_get(parent, key)))
-        json_object_set_new_nocheck(parent, key, json_object());
-    return json_object_get(parent, key);
-}
-
 static bool has_hooks(const Node *node) {
     return list_length(node->pre_hooks) || list_length(node->post_hooks);
 }
@@ -47,8 +41,8 @@ SeedProofs *seed_proofs_new(const Run *run) {
     proofs->run = run;
     proofs->path = g_build_filename(project->target_folder, "seed_proofs.json", NULL);
     proofs->file = json_state_read(project->workspace, proofs->path, FORMAT_VERSION);
-    proofs->known = object_at(object_at(proofs->file, "targets"), project->target->name);
-    proofs->tables = object_at(proofs->known, "tables");
+    proofs->known = json_state_section(proofs->file, project->target->name, JSON_OBJECT);
+    proofs->tables = json_member(proofs->known, "tables", JSON_OBJECT);
     proofs->stamper = file_stamper_new(project->target);
     if (proofs->stamper)
         proofs->catalog = target_duckdb_catalog(run->arena, project->target->location);
@@ -120,7 +114,7 @@ static bool is_provable(const SeedProofs *proofs, const Node *node) {
 static const json_t *usable_proof(const SeedProofs *proofs, const Node *node) {
     const Run *run = proofs->run;
     if (!proofs->may_skip || !is_provable(proofs, node) ||
-        task_full_refresh(&(Task){.run = (Run *)run, .node = node}))
+        node_is_refreshed(node, run->options->full_refresh))
         return NULL;
     g_autoptr(Arena) arena = arena_new();
     const json_t *proof = json_object_get(proofs->tables, table_key(node, arena));
@@ -205,17 +199,10 @@ static void update_tables(SeedProofs *proofs) {
     }
 }
 
-static bool ran_user_sql(const Run *run) {
-    LIST_EACH (const Node, node, run->nodes)
-        if (node->sql_header)
-            return true;
-    return g_atomic_int_get(&run->ran_user_sql);
-}
-
 void seed_proofs_save(SeedProofs *proofs, Diagnostics *diags) {
     g_autoptr(json_t) before = json_deep_copy(proofs->known);
     update_tables(proofs);
-    if (proofs->stamper && ran_user_sql(proofs->run))
+    if (proofs->stamper && g_atomic_int_get(&proofs->run->ran_user_sql))
         json_object_clear(proofs->tables);
     if (proofs->stamper && json_object_size(proofs->tables) > 0) {
         g_autofree char *stamp = file_stamper_stamp(proofs->stamper);

@@ -65,8 +65,7 @@ static bool adopt_columns(const Copy *copy, Columns columns) {
     Arena *arena = copy->task->arena;
     GHashTable *names = arena_string_map(arena);
     for (Column *column = columns.items; column < columns.items + columns.count; column++) {
-        const char *key = dialect_relation_key(session_dialect(copy->to), arena,
-                                               (Relation){.name = column->name});
+        const char *key = dialect_name_key(session_dialect(copy->to), arena, column->name);
         if (!g_hash_table_add(names, (char *)key))
             return diag_fail(copy->diags, NO_SPAN, "two columns would be called \"%s\"",
                              column->name);
@@ -117,17 +116,14 @@ static bool land_as_parquet(Copy *copy) {
 
 static bool write_copy(Copy *copy) {
     Connections *connections = copy->task->run->connections;
-    bool transacts = session_dialect(copy->to)->transactions;
-    if ((!transacts || session_run(copy->to, copy->diags, "BEGIN")) && move_rows(copy) &&
-        (!copy->parquet || land_as_parquet(copy)) &&
-        (!transacts || session_run(copy->to, copy->diags, "COMMIT"))) {
-        connections_remember(connections, copy->task->node->target, copy->replacement.relation,
-                             copy->replacement.kind, copy->replacement.state);
-        return true;
-    }
-    if (transacts && !session_run(copy->to, NULL, "ROLLBACK"))
-        connections_discard(connections, copy->to);
-    return false;
+    if (!connections_begin(copy->to, copy->diags))
+        return false;
+    bool filled = move_rows(copy) && (!copy->parquet || land_as_parquet(copy));
+    if (!connections_end(connections, copy->to, filled, copy->diags))
+        return false;
+    connections_remember(connections, copy->task->node->target, copy->replacement.relation,
+                         copy->replacement.kind, copy->replacement.state);
+    return true;
 }
 
 bool copy_refresh(Task *task, const Node *input, bool *moved, Diagnostics *diags) {

@@ -105,7 +105,7 @@ static const Attempt *attempt_copy(Task *task, const Node *input) {
         g_autofree char *cause = error->message;
         error->message = g_strdup_printf("cannot copy \"%s\" from target \"%s\" to \"%s\": %s",
                                          input->name, input->target->name, target->name, cause);
-        engine_shift_offsets(&attempt->diags, G_MAXINT);
+        engine_forget_offsets(&attempt->diags);
     }
     attempt->tried = true;
     diagnostics_copy(task->diags, &attempt->diags);
@@ -134,7 +134,7 @@ bool transfer_inputs(Task *task) {
             g_ptr_array_add(moved, (char *)input->name);
     }
     if (moved->len)
-        task_note(task, "copied %s", arena_take(task->arena, text_join(moved, ", ")));
+        task_note(task, "copied %s", arena_join(task->arena, moved, ", "));
     return true;
 }
 

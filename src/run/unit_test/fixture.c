@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-static MappedText *new_text(Arena *arena) {
-    return arena_adopt(arena, mapped_text_new(), (GDestroyNotify)mapped_text_free);
-}
-
 static const char *cell_at(const GPtrArray *row, int index) {
     const char *sql = row && index >= 0 ? row->pdata[index] : NULL;
     return sql ? sql : "NULL";
@@ -38,17 +34,16 @@ static const MappedText *values_query(const Fixture *fixture, Columns columns, c
     g_string_append_printf(sql, "\n) AS fixture (%s)%s",
                            dialect_column_names(dialect, arena, columns),
                            count ? "" : " WHERE 1 = 0");
-    MappedText *text = new_text(arena);
+    MappedText *text = mapped_text_keep(arena, mapped_text_new());
     mapped_text_add(text, sql->str, (gssize)sql->len, fixture->span);
     return text;
 }
 
 static void report_unknown(const char *table, const char *name, Columns columns, Span span,
                            Diagnostics *diags) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (unsigned i = 0; i < columns.count; i++)
-        g_ptr_array_add(names, (char *)columns.items[i].name);
-    diag_suggest(diag_error(diags, span, "%s has no column \"%s\"", table, name), name, names);
+    g_autoptr(Arena) arena = arena_new();
+    diag_suggest(diag_error(diags, span, "%s has no column \"%s\"", table, name), name,
+                 columns_names(arena, columns));
 }
 
 /* Whether `text` starts like `shape`, in which 9 stands for any digit. */
@@ -124,7 +119,7 @@ static void fit_numbers(const Fixture *fixture, int index, Column *column, Diagn
 const MappedText *fixture_mock_query(const Fixture *fixture, MockShape shape,
                                      const Dialect *dialect, Arena *arena, Diagnostics *diags) {
     if (fixture->sql) {
-        MappedText *text = new_text(arena);
+        MappedText *text = mapped_text_keep(arena, mapped_text_new());
         mapped_text_add(text, fixture->sql, -1, fixture->span);
         return text;
     }
@@ -183,15 +178,12 @@ static GPtrArray *names_in_query(const Fixture *fixture, Session *session, Arena
         mapped_text_locate(NULL, fixture->span, diags);
         return NULL;
     }
-    GPtrArray *names = arena_list(arena);
-    for (unsigned i = 0; i < columns.count; i++)
-        g_ptr_array_add(names, (char *)columns.items[i].name);
-    return names;
+    return columns_names(arena, columns);
 }
 
 static const MappedText *cast_query(const Fixture *fixture, const GPtrArray *names, Columns columns,
                                     const Dialect *dialect, Arena *arena) {
-    MappedText *text = new_text(arena);
+    MappedText *text = mapped_text_keep(arena, mapped_text_new());
     for (unsigned i = 0; i < columns.count; i++)
         mapped_text_printf(text, "%s CAST(%s AS %s) AS %s", i ? "," : "SELECT",
                            dialect_identifier(dialect, arena, names->pdata[i]),

@@ -21,10 +21,6 @@ typedef struct {
     GHashTable *leads_to_mock; /* of ephemeral nodes and functions: Node -> 1 for no, 2 for yes */
 } Builder;
 
-static const MappedText *keep(Builder *builder, MappedText *text) {
-    return arena_adopt(builder->task->arena, text, (GDestroyNotify)mapped_text_free);
-}
-
 static const Mock *find_mock(const Builder *builder, const Node *node) {
     LIST_EACH (Mock, mock, builder->test->mocks)
         if (mock->node == node)
@@ -172,13 +168,14 @@ static const MappedText *with_stand_ins(Builder *builder, const MappedText *quer
     LIST_EACH (StandIn, subject, builder->stand_ins)
         if (subject->body)
             ctes[count++] = (SqlCte){subject->name, subject->body};
-    return keep(builder, sql_prepend_ctes(query, ctes, count));
+    return mapped_text_keep(builder->task->arena, sql_prepend_ctes(query, ctes, count));
 }
 
 static const MappedText *select_cte(Builder *builder, const MappedText *model, const char *cte,
                                     const SqlCte *mocks, size_t count) {
-    return keep(builder, sql_select_cte(model, task_dialect(builder->task)->backslash_escapes, cte,
-                                        mocks, count));
+    return mapped_text_keep(
+        builder->task->arena,
+        sql_select_cte(model, task_dialect(builder->task)->backslash_escapes, cte, mocks, count));
 }
 
 /* A mock of a CTE takes the types that the CTE itself would give. */

@@ -6,11 +6,6 @@
 /* A test that gives this many rows beyond the expected has failed, whatever the rest may be. */
 enum { EXTRA_ROW_LIMIT = 100000 };
 
-static Rows *read_rows(Task *task, Session *session, const MappedText *sql, size_t limit) {
-    Rows *rows = session_rows(session, task->arena, sql->string->str, limit, task->diags);
-    return task_locate(task, sql, rows) ? rows : NULL;
-}
-
 static void report(Task *task, RowDiff diff) {
     NodeResult *result = task->result;
     result->failures = (int64_t)(diff.missing + diff.unexpected);
@@ -23,13 +18,13 @@ static void report(Task *task, RowDiff diff) {
 
 static bool compare(Task *task, Session *session, const MappedText *query) {
     const UnitTest *test = task->node->unit_test;
-    const Rows *actual =
-        read_rows(task, session, query, list_length(test->expect.rows) + EXTRA_ROW_LIMIT);
+    const Rows *actual = task_rows(task, session, query,
+                                   list_length(test->expect.rows) + EXTRA_ROW_LIMIT, task->arena);
     if (!actual)
         return false;
     const MappedText *wanted =
         fixture_expected_query(&test->expect, actual->columns, session, task->arena, task->diags);
-    const Rows *expected = wanted ? read_rows(task, session, wanted, SIZE_MAX) : NULL;
+    const Rows *expected = wanted ? task_rows(task, session, wanted, SIZE_MAX, task->arena) : NULL;
     if (expected)
         report(task, unit_test_diff(expected, actual, test->check_order, task_result_arena(task)));
     return expected;
@@ -51,7 +46,6 @@ bool unit_test_run(Task *task) {
     if (dialect->transactions && !session_run(session, task->diags, "BEGIN TRANSACTION READ ONLY"))
         return false;
     bool ok = compare(task, session, query);
-    if (dialect->transactions && !session_run(session, NULL, "ROLLBACK"))
-        connections_discard(connections, session);
+    connections_end(connections, session, false, NULL);
     return ok;
 }

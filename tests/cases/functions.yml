@@ -170,3 +170,26 @@
   steps:
     - run: build
       rows: {FROM m: [[11, 102, 112, 11, 7, 3]]}
+
+- name: each declaration may have frontmatter, and a list of items is refused
+  files:
+    models/f.sql: |
+      ---
+      description: The first
+      ---
+      smelt.define one() AS (1)
+      ---
+      description: It's the second
+      ---
+      smelt.define two() AS (2)
+      ---
+      smelt.define three() AS (3)
+    models/m.sql: SELECT smelt.one() + smelt.two() + smelt.three() AS total
+  steps:
+    - run: build
+      rows: {FROM m: [[6]]}
+    - write:
+        models/g.sql: "smelt.define g(items: SelectItems<Agg>) AS (SELECT items)"
+      run: build
+      exit: 2
+      says: ["g.sql:1:23", SelectItems is not supported]

@@ -71,6 +71,10 @@ static bool parse_annotation(const Parser *parser, unsigned *at, Annotation *out
     bool has_inner = sql_is(tokens, whole.from + 1, "<");
     out->span = sql_span(parser->source, tokens, whole);
     out->shape = sql_is(tokens, whole.from, "TableExpr") ? SHAPE_TABLE : SHAPE_SCALAR;
+    /* Inlined as a value, its items would become one struct. */
+    if (sql_is(tokens, whole.from, "SelectItems"))
+        return diag_fail(parser->diags, out->span,
+                         "SelectItems is not supported: give each item a parameter of its own");
     if (out->shape == SHAPE_TABLE)
         return !has_inner || parse_columns(parser, inner.from, out);
     if (!sql_is_any(tokens, whole.from, "expr aggexpr windowexpr"))

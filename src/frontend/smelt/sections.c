@@ -95,14 +95,24 @@ Section section_open(Span rest, Diagnostics *diags) {
     return section;
 }
 
+/* Whether the comment opens frontmatter above a declaration, which needs no `name:` line. */
+static bool opens_declaration(Span sql, Span comment) {
+    if (!is_fence(comment) || !yaml_follows(sql, comment.end))
+        return false;
+    Span below = trimmed(section_open(span_of(sql.source, comment.start, sql.end), NULL).sql);
+    return take_prefix(&below, "smelt.define ") || take_prefix(&below, "smelt.extern ") ||
+           take_prefix(&below, "smelt.test ") || take_prefix(&below, "smelt.check ");
+}
+
 static size_t next_header(Span sql, bool backslash_escapes) {
     if (!memmem(span_text(sql), span_length(sql), FENCE, strlen(FENCE)))
         return sql.end;
     for (SqlToken token = token_at(sql, sql.start, backslash_escapes); token.kind != SQL_END;
-         token = token_at(sql, token.end, backslash_escapes))
-        if (token.kind == SQL_COMMENT &&
-            header_name(span_of(sql.source, token.start, token.end)).source)
+         token = token_at(sql, token.end, backslash_escapes)) {
+        Span line = span_of(sql.source, token.start, token.end);
+        if (token.kind == SQL_COMMENT && (header_name(line).source || opens_declaration(sql, line)))
             return token.start;
+    }
     return sql.end;
 }
 

@@ -54,7 +54,9 @@ static void append_roff(GString *out, const char *text) {
 static void append_manual_section(GString *out, const Command *command, Arena *arena) {
     g_string_append_printf(out, ".SS smelt %s %s\n", command->name,
                            command->arguments ? command->arguments : "");
-    append_roff(out, command->description ? command->description : command->summary);
+    append_roff(g_string_append(out, ".nf\n"),
+                command->description ? command->description : command->summary);
+    g_string_append(out, ".fi\n");
     LIST_EACH (Flag, flag, arguments_flags(command, arena)) {
         if (!flag->help)
             continue;

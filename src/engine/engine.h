@@ -76,6 +76,13 @@ typedef struct {
     const char *state;     /* stored with the rows, or failing that after them */
 } Overwrite;
 
+/* An index, constraint, trigger or the like that can be taken off its table. */
+typedef struct {
+    const char *label;     /* its kind and name: index "by_day" */
+    const char *remove;    /* SQL */
+    const char *substance; /* its definition, equal for two that differ only in name */
+} Attached;
+
 /* Where the dialect has transactions, the caller wraps `replace` and `overwrite` in one, and rolls
  * it back on failure. Elsewhere a failure leaves the old contents. Counts of rows are -1 when not
  * known, and their pointers may be NULL. */
@@ -113,6 +120,8 @@ struct EngineOps {
     /* Optional. Called after the hooks that follow a `replace` with will_be_altered, before the
      * commit: puts back what hung on the old relation and the hooks have not made again. */
     bool (*settle)(Session *session, Diagnostics *diags);
+    /* Optional. A list of what is Attached to a relation that exists, or NULL on error. */
+    GPtrArray *(*attached)(Session *session, Relation relation, Arena *arena, Diagnostics *diags);
 
     /* Proof that a table is as smelt left it: text, which the caller frees, that differs after any
      * change. NULL, as a function or a result, means no proof. For DuckDB see file_stamp.h. */

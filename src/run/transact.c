@@ -1,5 +1,6 @@
 /* What surrounds the building of a node: its hooks and its transaction. */
 #include "run/decorate.h"
+#include "run/late_hook.h"
 #include "run/task.h"
 
 #include <string.h>
@@ -10,6 +11,12 @@ static bool may_change_names(const char *sql) {
         strcasestr(sql, "create") && (strcasestr(sql, "table") || strcasestr(sql, "view"));
     return creates || strcasestr(sql, "drop") || strcasestr(sql, "rename") ||
            strcasestr(sql, "call");
+}
+
+static bool execute_hook(Task *task, Session *session, const Hook *hook, const char *sql) {
+    return hook->outside_transaction && task->stored_kind == RELATION_TABLE
+               ? late_hook_execute(session, task->node->relation, sql, task->diags)
+               : session_ops(session)->execute(session, sql, NULL, task->diags);
 }
 
 bool task_run_hook(Task *task, const Hook *hook, const RunReport *report) {
@@ -23,7 +30,7 @@ bool task_run_hook(Task *task, const Hook *hook, const RunReport *report) {
     if (!text[strspn(text, " \t\r\n")])
         return true;
     Session *session = task_session(task);
-    bool ok = session && session_ops(session)->execute(session, text, NULL, task->diags);
+    bool ok = session && execute_hook(task, session, hook, text);
     if (!ok)
         mapped_text_locate(sql, hook->span, task->diags);
     task_ran_user_sql(task, may_change_names(text));

@@ -8,6 +8,7 @@ enum {
     CLAUSE,     /* that ALTER TABLE can add, which is only a primary key's */
     UNIQUE_KEY, /* of a unique index */
     SUBSTANCE,  /* equal for two that differ only in name */
+    INDEX_NAME,
 };
 
 struct DuckAttachments {
@@ -113,4 +114,22 @@ bool duck_settle(Session *session, Diagnostics *diags) {
         ok = is_present(present, kept->rows, row) || restore(session, kept, row, diags);
     duck_attachments_forget(duck_session(session));
     return ok;
+}
+
+/* DuckDB cannot drop a constraint, so these are the indexes. */
+GPtrArray *duck_attached(Session *session, Relation relation, Arena *arena, Diagnostics *diags) {
+    const Rows *rows = read_attachments(session, arena, relation, diags);
+    GPtrArray *list = rows ? arena_list(arena) : NULL;
+    for (size_t row = 0; rows && row < rows->count; row++) {
+        Relation index = {relation.catalog, relation.schema, rows_cell(rows, row, INDEX_NAME)};
+        if (!index.name)
+            continue;
+        Attached *attached = arena_create(arena, Attached);
+        *attached = (Attached){
+            rows_cell(rows, row, DESCRIPTION),
+            arena_printf(arena, "DROP INDEX %s", dialect_relation(&DIALECT_DUCKDB, arena, index)),
+            rows_cell(rows, row, SUBSTANCE)};
+        g_ptr_array_add(list, attached);
+    }
+    return list;
 }

@@ -142,6 +142,7 @@ bool duck_feed_tuned(DuckSession *session, const char *statement, BatchStream *r
 bool duck_attachments_keep(Session *session, const Replacement *replacement, Diagnostics *diags);
 void duck_attachments_forget(DuckSession *session);
 bool duck_settle(Session *session, Diagnostics *diags);
+GPtrArray *duck_attached(Session *session, Relation relation, Arena *arena, Diagnostics *diags);
 
 /* annotations.c */
 /* The comments and defaults of a relation, or NULL for none. They live as long as the engine. */

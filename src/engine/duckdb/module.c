@@ -16,4 +16,5 @@ const EngineOps smelt_engine = {
     .replace = duck_replace,
     .overwrite = duck_overwrite,
     .settle = duck_settle,
+    .attached = duck_attached,
 };

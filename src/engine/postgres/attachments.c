@@ -10,6 +10,7 @@ typedef struct {
     const char *label;         /* as messages name it */
     const char *column;        /* that it goes with, or NULL */
     const char *make, *remove; /* SQL, or NULL */
+    const char *substance;     /* as in Attached */
 } Attachment;
 
 struct Attachments {
@@ -32,9 +33,9 @@ Attachments *attachments_read(Session *session, const char *relation, const char
                                  may_drop, arena_list(arena)};
     for (int row = 0; row < PQntuples(result); row++) {
         Attachment *item = arena_create(arena, Attachment);
-        *item = (Attachment){*PQgetvalue(result, row, 0), pg_cell(result, row, 1, arena),
+        *item = (Attachment){*PQgetvalue(result, row, 0),    pg_cell(result, row, 1, arena),
                              pg_cell(result, row, 2, arena), pg_cell(result, row, 3, arena),
-                             pg_cell(result, row, 4, arena)};
+                             pg_cell(result, row, 4, arena), pg_cell(result, row, 5, arena)};
         g_ptr_array_add(attachments->items, item);
     }
     return attachments;
@@ -49,6 +50,23 @@ static AttachedKinds kind_of(const Attachment *item) {
     if (item->role == ROLE_REFERENCE)
         return ATTACHED_REFERENCES;
     return item->remove ? ATTACHED_OBJECTS : ATTACHED_PROPERTIES;
+}
+
+GPtrArray *pg_attached(Session *session, Relation relation, Arena *arena, Diagnostics *diags) {
+    Attachments *all =
+        attachments_read(session, pg_relation(arena, relation), "TABLE", false, diags);
+    if (!all)
+        return NULL;
+    arena_adopt(arena, all, (GDestroyNotify)attachments_free);
+    GPtrArray *list = arena_list(arena);
+    LIST_EACH (const Attachment, item, all->items) {
+        if (!item->remove || !*item->remove)
+            continue;
+        Attached *attached = arena_create(arena, Attached);
+        *attached = (Attached){item->label, item->remove, item->substance};
+        g_ptr_array_add(list, attached);
+    }
+    return list;
 }
 
 bool attachments_check_movable(const Attachments *attachments, Diagnostics *diags) {

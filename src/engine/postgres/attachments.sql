@@ -22,7 +22,10 @@ WITH r AS (
 ), notes AS NOT MATERIALIZED (
     SELECT objoid, classoid, ' IS ' || quote_literal(description) AS note FROM pg_description
 )
-SELECT role, label, attname, make, remove FROM (
+SELECT role, label, attname, make, remove,
+       regexp_replace(make, '^(?:.* ADD CONSTRAINT|(CREATE (?:UNIQUE )?INDEX)) (?:(?:"[^"]*")+|\S+) ',
+                      '\1') AS substance
+FROM (
     SELECT 1 AS step, 'a' AS role, 'the owner' AS label, NULL::name AS attname,
            format('ALTER TABLE %s OWNER TO %s', name, relowner::regrole) AS make, NULL AS remove
     FROM r WHERE pg_get_userbyid(relowner) <> current_user

@@ -16,5 +16,6 @@ const EngineOps smelt_engine = {
     .replace = pg_replace,
     .overwrite = pg_overwrite,
     .settle = pg_settle,
+    .attached = pg_attached,
     .table_stamp = pg_table_stamp,
 };

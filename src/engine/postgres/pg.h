@@ -128,3 +128,4 @@ bool pg_replace(Session *session, const Replacement *replacement, int64_t *rows,
                 Diagnostics *diags);
 bool pg_overwrite(Session *session, const Overwrite *overwrite, int64_t *rows, Diagnostics *diags);
 bool pg_settle(Session *session, Diagnostics *diags);
+GPtrArray *pg_attached(Session *session, Relation relation, Arena *arena, Diagnostics *diags);

@@ -102,3 +102,40 @@
       run: run
       exit: 1
       rows: {SELECT x FROM a: [[1]]}
+
+- name: a hook outside the transaction may make the same index on every run
+  engines: [duckdb, postgres]
+  kind: dbt
+  files:
+    models/m.sql: |
+      {{ config(materialized='table', post_hook=[
+           after_commit('CREATE UNIQUE INDEX By_Id ON {{ this }} (id); CREATE INDEX "by n" ON {{ this }} (n)')]) }}
+      SELECT 1 AS id, 2 AS n {{ var('more', '') }}
+  steps:
+    - run: run
+    - {sql: "CREATE INDEX by_hand ON m (n, id)", run: run}
+    - run: [run, --vars, "{more: ', 3 AS added'}"]
+    - {sql: 'DROP INDEX by_hand; DROP INDEX by_id; DROP INDEX "by n"', run: run}
+
+- name: what hooks make outside the transaction does not pile up
+  engines: [postgres]
+  kind: dbt
+  files:
+    models/m.sql: |
+      {{ config(materialized='table', post_hook=[
+           after_commit('ALTER TABLE {{ this }} ADD PRIMARY KEY (id), ADD CHECK (n > 0), ADD CONSTRAINT "one n" UNIQUE (n)'),
+           after_commit('CREATE INDEX ON {{ this }} (n)'),
+           after_commit('CREATE INDEX CONCURRENTLY both_ways ON {{ this }} (id, n)'),
+           after_commit("CREATE POLICY mine ON {{ this }} USING (n = {{ var('n', 1) }})")]) }}
+      SELECT 1 AS id, 2 AS n
+  steps:
+    - run: run
+    - {sql: "CREATE INDEX by_hand ON m (n, id)", run: run}
+    - run: [run, --vars, "{n: 2}"]
+    - run: [run, --vars, "{n: nope}"]
+      exit: 1
+      rows:
+        SELECT indexname FROM pg_indexes WHERE tablename = 'm' ORDER BY 1:
+          [[both_ways], [by_hand], [m_n_idx], [m_pkey], [one n]]
+        SELECT count(*) FROM pg_constraint WHERE conrelid = 'm'::regclass: [[3]]
+        SELECT qual FROM pg_policies: [[(n = 2)]]

@@ -53,8 +53,8 @@ static void print_line(Progress *progress, Arena *arena, const NodeResult *resul
     const char *more = details(arena, result);
     console_print(progress->console, STATUS_WORDS[result->status].style, "%-6s",
                   STATUS_WORDS[result->status].word);
-    console_print(progress->console, STYLE_PLAIN, "%-12s%-*s", what_it_is(result->node),
-                  *more ? progress->name_width + 2 : 0, result->node->name);
+    console_print(progress->console, STYLE_PLAIN, "%-12s%-*s%s", what_it_is(result->node),
+                  *more ? progress->name_width : 0, result->node->name, *more ? "  " : "");
     console_print(progress->console, STYLE_DIM, "%s", more);
     console_print(progress->console, STYLE_PLAIN, "\n");
 }

@@ -246,6 +246,46 @@ def test_completion_quotes_and_replaces_what_was_typed(editor, project):
     assert labels(editor, 'FROM smelt."odd‸') == '"odd one"'
 
 
+@pytest.mark.parametrize("engine, price", [("duckdb", "Price"), ("postgres", '"Price"')])
+def test_completion_quotes_what_the_engine_would_misread(project, open_editor, engine, price):
+    editor = open_editor(project.write({
+        "smelt.yml": "targets: {dev: {type: %s}}" % engine,
+        "models/s.csv": "id,order,user,Price\n1,2,3,4\n"}))
+    items = completion(editor, "SELECT ‸ FROM smelt.s")["items"]
+    assert [item["textEdit"]["newText"] for item in items] == ["id", '"order"', '"user"', price]
+
+
+@pytest.mark.parametrize("typed", ['"‸"', '"fu‸', '"full n‸"'])
+def test_completion_inside_quotes(editor, typed):
+    marked = f"SELECT u.{typed} FROM smelt.raw.users u"
+    item = completion(editor, marked)["items"][-1]
+    assert item["filterText"] == item["textEdit"]["newText"] == '"full name"'
+    assert covered(marked.replace("‸", ""), item["textEdit"]["range"]) == typed.replace("‸", "")
+
+
+def test_a_warning_is_taken_back_under_the_uri_that_it_was_sent_to(editor, project):
+    editor.expect(USERS, PIN_WARNING)
+    editor.notify("textDocument/didOpen", {"textDocument": {
+        "uri": editor.uri(USERS).replace("users.csv", "%75sers.csv"), "version": 1,
+        "text": project.read(USERS)}})
+    editor.expect(USERS)
+
+
+def test_a_folder_that_leaves_the_workspace_takes_its_diagnostics_along(editor):
+    editor.expect(USERS, PIN_WARNING)
+    editor.notify("workspace/didChangeWorkspaceFolders",
+                  {"event": {"added": [], "removed": [{"uri": editor.uri("")}]}})
+    editor.expect(USERS)
+    assert editor.ask("workspace/symbol", {"query": ""}) == []
+
+
+def test_a_half_typed_project_file_is_the_only_error(editor):
+    editor.type("smelt.yml", "paths: [models, se")
+    editor.expect("smelt.yml", "invalid YAML")
+    editor.type(PEOPLE)
+    assert editor.diagnostics(PEOPLE) == []
+
+
 def test_a_long_list_of_addresses_is_cut_and_says_so(editor, project):
     project.write({f"models/many/m{n}.sql": "SELECT 1" for n in range(120)})
     assert completion(editor, "FROM smelt.many.‸")["isIncomplete"]

@@ -41,16 +41,18 @@ typedef struct {
     json_t *range;      /* what an item replaces */
     GHashTable *labels; /* so far */
     bool cut;
+    bool in_quotes; /* the range starts with a quote */
 } List;
 
 static void add_item(List *list, const char *label, const char *text, int kind,
                      const char *detail) {
     if (!g_hash_table_add(list->labels, (char *)label))
         return;
-    json_array_append_new(list->items,
-                          json_pack("{s:o, s:i, s:s*, s:{s:O, s:o}}", "label", json_text(label),
-                                    "kind", kind, "detail", detail, "textEdit", "range",
-                                    list->range, "newText", json_text(text)));
+    json_array_append_new(list->items, json_pack("{s:o, s:o*, s:i, s:s*, s:{s:O, s:o}}", "label",
+                                                 json_text(label), "filterText",
+                                                 list->in_quotes ? json_text(text) : NULL, "kind",
+                                                 kind, "detail", detail, "textEdit", "range",
+                                                 list->range, "newText", json_text(text)));
 }
 
 /* The part of a node's name that a reference of this form spells, or NULL if it has none. */
@@ -124,19 +126,21 @@ static bool complete_reference(List *list) {
     return false;
 }
 
-static void add_name(List *list, const char *name, int kind, const char *detail) {
+/* A name is `exact` if it was not written in SQL, and so has not been folded by the engine. */
+static void add_name(List *list, const char *name, bool exact, int kind, const char *detail) {
     const Request *request = list->request;
     const Dialect *dialect = request->project->target->dialect;
-    add_item(list, name,
-             sql_is_plain_name(name) ? name : dialect_identifier(dialect, request->arena, name),
-             kind, detail);
+    bool bare = !list->in_quotes && sql_is_plain_name(name) && !sql_is_reserved(name) &&
+                !(exact && dialect->folds_to_lower && strpbrk(name, G_CSET_A_2_Z));
+    add_item(list, name, bare ? name : dialect_identifier(dialect, request->arena, name), kind,
+             detail);
 }
 
-static void add_columns(List *list, Columns columns) {
-    for (unsigned i = 0; i < columns.count; i++) {
-        const Column *column = &columns.items[i];
+static void add_columns(List *list, const ScopeTable *table) {
+    for (unsigned i = 0; i < table->columns.count; i++) {
+        const Column *column = &table->columns.items[i];
         bool typed = column->type.kind != TYPE_UNKNOWN;
-        add_name(list, column->name, ITEM_FIELD,
+        add_name(list, column->name, table->node && table->node->kind == NODE_SEED, ITEM_FIELD,
                  typed ? column_type_text(list->request->arena, column) : NULL);
     }
 }
@@ -144,14 +148,17 @@ static void add_columns(List *list, Columns columns) {
 static void complete_in_scope(List *list) {
     const Request *request = list->request;
     Span word = subject_word(request);
-    list->range = range_of_span(span_of(word.source, word.start, request->offset));
+    list->in_quotes = span_length(word) &&
+                      *span_text(word) == request->project->target->dialect->identifier_quote;
+    list->range =
+        range_of_span(list->in_quotes ? word : span_of(word.source, word.start, request->offset));
     Scope scope = scope_at(request->analysis, request->arena, word);
     const char *qualifier = subject_qualifier(request->arena, word);
     LIST_EACH (const char, cte, scope.wants_table ? scope.ctes : NULL)
-        add_name(list, cte, ITEM_CLASS, "CTE");
+        add_name(list, cte, false, ITEM_CLASS, "CTE");
     LIST_EACH (const ScopeTable, table, scope.wants_table ? NULL : scope.tables)
         if (!qualifier || table == scope_find(scope.tables, qualifier))
-            add_columns(list, table->columns);
+            add_columns(list, table);
 }
 
 json_t *answer_completion(Request *request) {

@@ -266,6 +266,19 @@ Folder *folder_find(Server *server, const char *path) {
     return folder;
 }
 
+void folder_close_below(Server *server, const char *path) {
+    g_autoptr(GHashTable) none = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = server->folders->len; i-- > 0;) {
+        Folder *folder = server->folders->pdata[i];
+        g_autoptr(GPtrArray) documents = open_documents(folder);
+        if (documents->len || !g_str_has_prefix(folder->root, path) ||
+            !strchr("/", folder->root[strlen(path)]))
+            continue;
+        publish_all(folder, none);
+        g_ptr_array_remove_index(server->folders, i);
+    }
+}
+
 void folder_free(Folder *folder) {
     g_clear_pointer(&folder->check, check_free);
     retire(folder, folder->snapshot);

@@ -66,5 +66,13 @@ void notice_initialized(Server *server, G_GNUC_UNUSED const json_t *params) {
 }
 
 void notice_folders(Server *server, const json_t *params) {
-    open_folders(server, json_object_get(json_object_get(params, "event"), "added"));
+    const json_t *event = json_object_get(params, "event");
+    size_t index;
+    json_t *folder;
+    json_array_foreach (json_object_get(event, "removed"), index, folder) {
+        g_autofree char *path = server_path(folder);
+        if (path)
+            folder_close_below(server, path);
+    }
+    open_folders(server, json_object_get(event, "added"));
 }

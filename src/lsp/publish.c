@@ -57,23 +57,33 @@ GHashTable *publish_prepare(const Snapshot *snapshot, const Diagnostics *diags) 
     return by_path;
 }
 
+/* Takes over `params`. */
+static void send_diagnostics(Server *server, json_t *params) {
+    server_send(server, json_pack("{s:s, s:o}", "method", "textDocument/publishDiagnostics",
+                                  "params", params));
+}
+
 void publish_file(Folder *folder, const char *path, json_t *list) {
     Document *document = folder_document(folder, path);
-    const json_t *shown = g_hash_table_lookup(folder->published, path);
+    const json_t *sent = g_hash_table_lookup(folder->published, path);
+    const json_t *shown = json_object_get(sent, "diagnostics");
     if (!(document && document->unreported) && (shown == list || json_equal(shown, list)))
         return;
-    json_t *params = json_pack("{s:o, s:o}", "uri", folder_uri(folder, path), "diagnostics",
-                               list ? json_incref(list) : json_array());
+    /* An editor may take two spellings of a URI for two files. */
+    json_t *uri = folder_uri(folder, path), *old_uri = json_object_get(sent, "uri");
+    if (old_uri && !json_equal(old_uri, uri))
+        send_diagnostics(folder->server, json_pack("{s:O, s:[]}", "uri", old_uri, "diagnostics"));
+    json_t *params =
+        json_pack("{s:o, s:o}", "uri", uri, "diagnostics", list ? json_incref(list) : json_array());
     if (document) {
         json_object_set_new(params, "version", json_integer(document->version));
         document->unreported = false;
     }
-    server_send(folder->server, json_pack("{s:s, s:o}", "method", "textDocument/publishDiagnostics",
-                                          "params", params));
     if (list)
-        g_hash_table_insert(folder->published, g_strdup(path), json_incref(list));
+        g_hash_table_insert(folder->published, g_strdup(path), json_incref(params));
     else
         g_hash_table_remove(folder->published, path);
+    send_diagnostics(folder->server, params);
 }
 
 static void add_key(void *path, G_GNUC_UNUSED void *value, void *paths) {
@@ -84,7 +94,8 @@ void publish_all(Folder *folder, GHashTable *by_path) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_hash_table_foreach(by_path, add_key, paths);
     g_hash_table_foreach(folder->published, add_key, paths);
-    g_hash_table_foreach(folder->snapshot->workspace->unsaved, add_key, paths);
+    if (folder->snapshot)
+        g_hash_table_foreach(folder->snapshot->workspace->unsaved, add_key, paths);
     g_ptr_array_sort(paths, text_compare_indirect);
     LIST_EACH (const char, path, paths)
         publish_file(folder, path, g_hash_table_lookup(by_path, path));

@@ -39,7 +39,8 @@ typedef struct {
 Subject subject_at(const Request *request);
 /* The node that the request's file defines at its position, or NULL. */
 const Node *subject_defined(const Request *request);
-/* The plain word that touches the cursor, which may be empty. */
+/* The quoted name that is being typed, with its quotes, or else the plain word that touches the
+ * cursor, which may be empty. */
 Span subject_word(const Request *request);
 /* The name before the dot that comes before `word`, or NULL. */
 const char *subject_qualifier(Arena *arena, Span word);

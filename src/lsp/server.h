@@ -38,7 +38,7 @@ typedef struct {
     int64_t check_due;    /* the monotonic time for the next check, or 0 if none is needed */
     const struct Document
         *sole_change; /* the one document whose edits are all that the check is due for, or NULL */
-    GHashTable *published; /* a path -> the diagnostics that the editor shows for it, if any */
+    GHashTable *published; /* a path -> what was last sent for it, if that had any diagnostics */
 } Folder;
 
 /* How much of a document's text its folder's snapshot has taken in. */
@@ -79,6 +79,8 @@ char *server_path(const json_t *object);
 /* The project that holds an absolute path, opened if need be; or NULL. */
 Folder *folder_find(Server *server, const char *path);
 void folder_free(Folder *folder);
+/* Closes the projects at or below an absolute path, except those with a document open. */
+void folder_close_below(Server *server, const char *path);
 /* The part of an absolute path below the folder's root, or NULL. */
 const char *folder_relative(const Folder *folder, const char *absolute);
 /* A new reference to the URI of a project's file, spelled as the editor spells it. */

@@ -20,19 +20,25 @@ static Span word_around(const Source *source, size_t offset) {
     return word;
 }
 
-/* The quoted name on this line that holds the byte at `offset`, else the word there. */
-static Span name_around(const Source *source, size_t offset) {
+/* The quoted name that starts on this line and holds the byte at `offset`, or a SQL_END. */
+static SqlToken quoted_name_at(const Source *source, size_t offset) {
     size_t at = offset;
     while (at > 0 && source->text[at - 1] != '\n')
         at--;
     for (SqlToken token = {.kind = SQL_WORD}; token.kind != SQL_END && at <= offset;
          at = token.end) {
         token = sql_next_token(source->text, at, source->length, false);
-        if (token.kind == SQL_QUOTED_NAME && !token.unterminated && token.start <= offset &&
-            offset < token.end)
-            return span_of(source, token.start, token.end);
+        if (token.kind == SQL_QUOTED_NAME && token.start <= offset && offset < token.end)
+            return token;
     }
-    return word_around(source, offset);
+    return (SqlToken){.kind = SQL_END};
+}
+
+/* The quoted name at `offset`, else the word there. */
+static Span name_around(const Source *source, size_t offset) {
+    SqlToken name = quoted_name_at(source, offset);
+    return name.kind != SQL_END && !name.unterminated ? span_of(source, name.start, name.end)
+                                                      : word_around(source, offset);
 }
 
 static const char *name_text(Arena *arena, Span name) {
@@ -41,7 +47,14 @@ static const char *name_text(Arena *arena, Span name) {
 }
 
 Span subject_word(const Request *request) {
-    return word_around(request->source, request->offset);
+    const Source *source = request->source;
+    size_t offset = request->offset;
+    char quote = request->project->target->dialect->identifier_quote;
+    SqlToken name = quoted_name_at(source, offset ? offset - 1 : 0);
+    if (name.kind != SQL_END && source->text[name.start] == quote && name.start < offset &&
+        (name.unterminated || offset < name.end))
+        return span_of(source, name.start, offset + (source->text[offset] == quote));
+    return word_around(source, offset);
 }
 
 const char *subject_qualifier(Arena *arena, Span word) {

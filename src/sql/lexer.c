@@ -232,3 +232,20 @@ bool sql_is_plain_name(const char *name) {
         end++;
     return starts_word(*name) && !*end;
 }
+
+bool sql_is_reserved(const char *word) {
+    static const char RESERVED[] =
+        "all analyse analyze and anti any array as asc asof asymmetric at authorization binary "
+        "both by case cast check collate collation column concurrently constraint create cross "
+        "current_catalog current_date current_role current_schema current_time current_timestamp "
+        "current_user default deferrable desc describe distinct do else end except false fetch "
+        "for foreign freeze from full glob grant group having ilike in initially inner intersect "
+        "into is isnull join lambda lateral leading left like limit localtime localtimestamp "
+        "natural not notnull null offset on only or order outer overlaps pivot pivot_longer "
+        "pivot_wider placing positional primary qualify references returning right select semi "
+        "session_user show similar some summarize symmetric system_user table tablesample then to "
+        "trailing true union unique unpack unpivot user using variadic verbose when where window "
+        "with";
+    g_auto(SqlTokens) tokens = sql_tokenize(word, 0, strlen(word), false);
+    return sql_is_any(&tokens, 0, RESERVED);
+}

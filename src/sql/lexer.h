@@ -62,3 +62,5 @@ char *sql_name(Arena *arena, const SqlTokens *tokens, unsigned index);
 
 /* Whether `name` is read as one word. */
 bool sql_is_plain_name(const char *name);
+/* Whether DuckDB or PostgreSQL takes the word for something other than a column's name. */
+bool sql_is_reserved(const char *word);

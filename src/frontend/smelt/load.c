@@ -171,7 +171,11 @@ void smelt_project_load(Project *project, Diagnostics *diags) {
 
     Loader loader = loader_start(project, diags);
     const Yaml *config = config_read(&loader);
-    discover_files(&loader);
+    /* With a guess at the scan roots, every reference to a file elsewhere would be an error. */
+    if (!config)
+        smelt->roots = arena_list(project->arena);
+    else
+        discover_files(&loader);
     python_run(&loader);
     model_check_settings(&loader);
     project->on_run_start = hooks_read(&loader, NULL, yaml_get(config, "on_run_start"), diags);

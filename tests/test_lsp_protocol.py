@@ -137,6 +137,22 @@ def test_a_model_that_hangs_the_binder(editor):
     editor.expect(MODEL, "nope")
 
 
+def test_a_model_that_fills_the_binders_memory(editor):
+    editor.type(MODEL, "FROM range(length(repeat('x', 3000000000)))")
+    editor.expect(MODEL, "ran past the limit")
+
+
+@pytest.mark.parametrize("was_open", [False, True])
+def test_a_very_large_file_is_checked_as_it_was_saved(editor, project, was_open):
+    if was_open:
+        editor.type("seeds/s.csv", "id,typed\n1,Ann\n")
+    editor.type("seeds/s.csv", "id,unsaved\n" + '1,"\\"\n' * 1_000_000)
+    editor.type(MODEL, "SELECT name, nope FROM smelt.s")
+    editor.expect(MODEL, '"nope" not found')
+    project.write({"seeds/s.csv": "id,saved\n1,Ann\n"})
+    editor.expect(MODEL, '"name" not found')
+
+
 def test_a_broken_project_file_is_reported_and_outlived(editor):
     editor.type("smelt.yml", "targets: [")
     assert editor.diagnostics("smelt.yml")

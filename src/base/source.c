@@ -5,10 +5,28 @@
 /* How much of a very long line is kept on each side of the place. */
 enum { EXCERPT_MARGIN = 4000 };
 
+enum { BLOCK_BYTES = 4096 };
+
+/* How many lines end among the bytes from `from` up to `to`. */
+static uint32_t count_lines(const char *text, size_t from, size_t to) {
+    uint32_t count = 0;
+    for (size_t i = from; i < to; i++)
+        count += (text[i] == '\n') | ((text[i] == '\r') & (text[i + 1] != '\n'));
+    return count;
+}
+
 Source *source_new(Arena *arena, const char *path, const char *text, size_t length) {
     Source *source = arena_create(arena, Source);
     *source = (Source){arena_strdup(arena, path), arena_strndup(arena, text, length), length};
     return source;
+}
+
+void source_index_lines(Source *source, Arena *arena) {
+    size_t blocks = source->length / BLOCK_BYTES;
+    uint32_t *before = blocks ? arena_array(arena, uint32_t, blocks + 1) : NULL;
+    for (size_t i = 0; i < blocks; i++)
+        before[i + 1] = before[i] + count_lines(source->text + i * BLOCK_BYTES, 0, BLOCK_BYTES);
+    source->lines_before = before;
 }
 
 const char *source_skip_bom(const char *text) {
@@ -52,14 +70,13 @@ Location location_of_span(Span span) {
         return (Location){0};
     const char *text = span.source->text;
     size_t start = MIN(span.start, span.source->length);
-    size_t line_start = 0;
-    uint64_t line = 1;
-    for (size_t i = 0; i < start; i++) {
-        if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) {
-            line++;
-            line_start = i + 1;
-        }
-    }
+    const uint32_t *before = span.source->lines_before;
+    size_t block = before ? start / BLOCK_BYTES : 0;
+    uint64_t line =
+        1 + (before ? before[block] : 0) + count_lines(text, block * BLOCK_BYTES, start);
+    size_t line_start = start;
+    while (line_start > 0 && !count_lines(text, line_start - 1, line_start))
+        line_start--;
     return location_in_line(span.source->path, line, text + line_start,
                             strcspn(text + line_start, "\r\n"), start - line_start,
                             MAX(span.end, start) - line_start);

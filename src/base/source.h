@@ -7,6 +7,8 @@ typedef struct {
     const char *path; /* as messages show it: relative to the project's root */
     const char *text; /* UTF-8 without a BOM, ending in a NUL */
     size_t length;
+    const uint32_t
+        *lines_before; /* by block of the text; or NULL, and lines are counted each time */
 } Source;
 
 /* A byte range. The zero value means "nowhere". */
@@ -19,6 +21,9 @@ typedef struct {
 
 /* Copies `path` and `text` into the arena. */
 Source *source_new(Arena *arena, const char *path, const char *text, size_t length);
+
+/* Makes the cost of a location independent of how far down the text it is. */
+void source_index_lines(Source *source, Arena *arena);
 
 /* What follows the byte order mark, if `text` has one. */
 const char *source_skip_bom(const char *text);

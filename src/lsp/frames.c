@@ -41,6 +41,32 @@ static const char *find_body(const char *at, const char *end) {
     return NULL;
 }
 
+/* The next quote at or after `at` that no backslash escapes, or `end`. */
+static const char *find_quote(const char *at, const char *end) {
+    for (const char *quote; (quote = memchr(at, '"', (size_t)(end - at))); at = quote + 1) {
+        const char *escapes = quote;
+        while (escapes > at && escapes[-1] == '\\')
+            escapes--;
+        if ((quote - escapes) % 2 == 0)
+            return quote;
+    }
+    return end;
+}
+
+static json_t *decode(const char *body, const char *end) {
+    g_autoptr(GString) kept = g_string_new(NULL);
+    for (const char *at = body, *open, *close;
+         (open = find_quote(at, end)) < end && (close = find_quote(open + 1, end)) < end;) {
+        at = close + 1;
+        if (close - open > FRAME_STRING_LIMIT) {
+            g_string_append(g_string_append_len(kept, body, open - body), "null");
+            body = at;
+        }
+    }
+    g_string_append_len(kept, body, end - body);
+    return json_loadb(kept->str, kept->len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+}
+
 bool frames_next(Frames *frames, json_t **message) {
     if (!seek_header(frames))
         return false;
@@ -59,7 +85,7 @@ bool frames_next(Frames *frames, json_t **message) {
     if (size > available)
         return false;
     frames->taken += size;
-    *message = json_loadb(body, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+    *message = decode(body, body + length);
     return true;
 }
 

@@ -1,8 +1,9 @@
 /* Keeps the text of open files in step with the editor. */
+#include "lsp/frames.h"
 #include "lsp/position.h"
 #include "lsp/server.h"
 
-enum { FILE_CHANGED = 2 };
+enum { FILE_CHANGED = 2, MESSAGE_INFO = 3 };
 
 char *server_path(const json_t *object) {
     const char *uri = json_get_text(object, "uri");
@@ -23,10 +24,22 @@ static void take_version(Document *document, const json_t *identifier) {
         folder_edit(document);
 }
 
+/* Whether the text of a change was too long to be decoded. If so, tells the user what follows. */
+static bool is_too_long(Server *server, const json_t *change) {
+    if (!json_is_null(json_object_get(change, "text")))
+        return false;
+    server_send(server,
+                json_pack("{s:s, s:{s:i, s:o}}", "method", "window/showMessage", "params", "type",
+                          MESSAGE_INFO, "message",
+                          json_sprintf("A file over %d MiB is checked as it was last saved.",
+                                       FRAME_STRING_LIMIT >> 20)));
+    return true;
+}
+
 void sync_open(Server *server, const json_t *params) {
     const json_t *item = json_object_get(params, "textDocument");
     g_autofree char *path = server_path(item);
-    char *text = path ? change_apply("", item) : NULL;
+    char *text = path && !is_too_long(server, item) ? change_apply("", item) : NULL;
     if (!text)
         return;
     Document *document = g_new0(Document, 1);
@@ -52,6 +65,10 @@ void sync_change(Server *server, const json_t *params) {
     size_t index;
     json_t *change;
     json_array_foreach (json_object_get(params, "contentChanges"), index, change) {
+        if (is_too_long(server, change)) {
+            sync_close(server, params);
+            return;
+        }
         char *text = change_apply(document->text, change);
         if (text) {
             g_atomic_rc_box_release(document->text);

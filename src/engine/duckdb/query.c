@@ -45,7 +45,11 @@ static bool prepare(DuckSession *session, const char *sql, duckdb_extracted_stat
            duck_fail(diags, duckdb_prepare_error(*out), sql);
 }
 
+/* DuckDB copies all the types to give one, so a very wide result is not looked through. */
 static bool may_show_time_zone(duckdb_prepared_statement statement) {
+    enum { MANY_COLUMNS = 200 };
+    if (duckdb_prepared_statement_column_count(statement) > MANY_COLUMNS)
+        return true;
     for (idx_t i = 0; i < duckdb_prepared_statement_column_count(statement); i++) {
         duckdb_type type = duckdb_prepared_statement_column_type(statement, i);
         if (type == DUCKDB_TYPE_TIMESTAMP_TZ || type == DUCKDB_TYPE_LIST ||

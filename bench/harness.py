@@ -35,11 +35,15 @@ class Command:
     cwd: Path
     empties: str | None = "target"  # a folder below cwd that is made empty before each run
     env: Mapping[str, str] = field(default_factory=dict)
+    removes: str | None = None  # a file below cwd that is removed before each run
+    status: int = 0  # the exit code that is expected
 
     def run(self) -> Usage:
         if self.empties:
             shutil.rmtree(self.cwd / self.empties, ignore_errors=True)
             (self.cwd / self.empties).mkdir()
+        if self.removes:
+            (self.cwd / self.removes).unlink(missing_ok=True)
         with tempfile.TemporaryFile("w+", errors="replace") as output:
             start = time.perf_counter()
             process = subprocess.Popen(self.argv, cwd=self.cwd, env={**os.environ, **self.env},
@@ -49,7 +53,7 @@ class Command:
             process.returncode = os.waitstatus_to_exitcode(status)
             output.seek(0)
             text = output.read()
-        if process.returncode != 0:
+        if process.returncode != self.status:
             raise Broken(f"{self.name} exited with {process.returncode}:\n{text[-2000:]}")
         return Usage(elapsed, usage.ru_maxrss * 1024, text)
 

@@ -14,7 +14,7 @@ macro(embed_folder folder)
     file(SIZE ${folder}/${path} size)
     list(APPEND embedded_inputs ${folder}/${path})
     string(APPEND embedded_data "EMBED(${symbol}, \"${folder}/${path}\");\n")
-    string(APPEND embedded_table "    {\"${path}\", ${symbol}, ${size}},\n")
+    string(APPEND embedded_table "    {\"${path}\", ${symbol}, ${size}, NULL},\n")
   endforeach()
 endmacro()
 

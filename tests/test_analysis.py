@@ -1,5 +1,7 @@
 """What `table` and `validate` promise beyond the cases in cases/analysis.yml."""
 
+import os
+
 import pytest
 from support.project import ROOT, Project
 
@@ -43,3 +45,10 @@ def test_types_pass_down_a_long_chain(project):
     project.write({"models/chain.sql": sections, "models/m500.sql": "SELECT 1.5 AS x"})
     assert project.run("table", "m0", "--format", "json").json() == [
         {"name": "x", "type": "DECIMAL(2,1)"}]
+
+
+def test_the_binder_cannot_fill_the_memory(project):
+    project.write({"models/m.sql": "FROM range(length(repeat(repeat('x', 1000000), 4000)))"})
+    with project.start("validate") as process:
+        assert "ran past the limit" in process.stderr.read()
+        assert os.wait4(process.pid, 0)[2].ru_maxrss < 2 << 20  # KiB

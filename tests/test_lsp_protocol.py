@@ -137,11 +137,6 @@ def test_a_model_that_hangs_the_binder(editor):
     editor.expect(MODEL, "nope")
 
 
-def test_a_model_that_fills_the_binders_memory(editor):
-    editor.type(MODEL, "FROM range(length(repeat('x', 3000000000)))")
-    editor.expect(MODEL, "ran past the limit")
-
-
 @pytest.mark.parametrize("was_open", [False, True])
 def test_a_very_large_file_is_checked_as_it_was_saved(editor, project, was_open):
     if was_open:

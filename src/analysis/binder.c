@@ -4,8 +4,9 @@
 #include "base/child.h"
 #include "base/program.h"
 
-/* The child stops itself by processor time. This catches one that waits instead. */
-enum { WAIT_LIMIT_SECONDS = 30 };
+/* The child stops itself by processor time; the seconds catch one that waits instead. Folded
+ * constants escape DuckDB's own memory_limit. */
+static const ChildLimits LIMITS = {.seconds = 30, .bytes = 1 << 30};
 
 struct Binder {
     Child *child;       /* or NULL */
@@ -58,7 +59,7 @@ static json_t *ask(Binder *binder, const BindRequest *request) {
     g_autoptr(json_t) message =
         json_pack("{s:o, s:o, s:i}", "tables", missing_tables(binder, request->tables), "select",
                   json_text(request->select), "cpu_ms", request->cpu_ms);
-    return child_ask(binder->child, message, WAIT_LIMIT_SECONDS);
+    return child_ask(binder->child, message, LIMITS);
 }
 
 static Columns read_columns(Arena *arena, const json_t *list) {

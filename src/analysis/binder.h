@@ -18,7 +18,7 @@ typedef enum {
     BIND_TYPED,     /* the query has these columns */
     BIND_REFUSED,   /* the query is at fault; the error may have an sql_offset */
     BIND_BAD_TABLE, /* one of the tables cannot be made */
-    BIND_GAVE_UP,   /* the time ran out, or the child died */
+    BIND_GAVE_UP,   /* time or memory ran out, or the child died */
     BIND_BROKEN,    /* there is no binder to ask */
 } BindOutcome;
 

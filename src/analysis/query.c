@@ -242,7 +242,8 @@ static void judge(const Query *query, const MappedText *sql, Finding *bound, Fin
         if (out->facts.pending)
             leave_unchecked(out, "it is still being checked");
         else
-            note_unchecked(node, out, "DuckDB's binder failed on it, or ran past the limit of 2 s");
+            note_unchecked(node, out,
+                           "DuckDB's binder failed on it, or ran past the limit of 2 s or 1 GiB");
         break;
     case BIND_BROKEN:
         diagnostics_copy(&out->facts.diags, refusal);

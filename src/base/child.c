@@ -53,13 +53,24 @@ static bool send_request(Child *child, const json_t *request) {
     return true;
 }
 
-static json_t *receive_answer(Child *child, int64_t deadline) {
+static int64_t resident_bytes(const Child *child) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/statm", child->process), *pages = NULL;
+    const char *second = g_file_get_contents(path, &pages, NULL, NULL) ? strchr(pages, ' ') : NULL;
+    return second ? g_ascii_strtoll(second, NULL, 10) * getpagesize() : 0;
+}
+
+static json_t *receive_answer(Child *child, ChildLimits limits) {
+    int64_t deadline =
+        limits.seconds ? g_get_monotonic_time() + limits.seconds * G_TIME_SPAN_SECOND : INT64_MAX;
     g_autoptr(GString) line = g_string_new(NULL);
     while (!line->len || line->str[line->len - 1] != '\n') {
         if (interrupt_raised() || g_get_monotonic_time() > deadline)
             return NULL;
-        if (poll(&(struct pollfd){.fd = child->socket, .events = POLLIN}, 1, POLL_MS) <= 0)
+        if (poll(&(struct pollfd){.fd = child->socket, .events = POLLIN}, 1, POLL_MS) <= 0) {
+            if (limits.bytes && resident_bytes(child) > limits.bytes)
+                return NULL;
             continue;
+        }
         char bytes[16 << 10];
         ssize_t count = read(child->socket, bytes, sizeof bytes);
         if (count <= 0)
@@ -69,11 +80,8 @@ static json_t *receive_answer(Child *child, int64_t deadline) {
     return json_loadb(line->str, line->len, 0, NULL);
 }
 
-json_t *child_ask(Child *child, const json_t *request, unsigned seconds) {
-    if (!send_request(child, request))
-        return NULL;
-    return receive_answer(child, seconds ? g_get_monotonic_time() + seconds * G_TIME_SPAN_SECOND
-                                         : INT64_MAX);
+json_t *child_ask(Child *child, const json_t *request, ChildLimits limits) {
+    return send_request(child, request) ? receive_answer(child, limits) : NULL;
 }
 
 void child_finish(Child *child) {

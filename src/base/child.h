@@ -11,9 +11,15 @@ typedef struct Child Child;
 Child *child_start(const char *program, const char *const *words, const char *folder,
                    GError **error);
 
-/* A new reference to the answer. NULL if the child has died, the user has interrupted, or
- * `seconds`, unless 0, have passed; then it must be killed. */
-json_t *child_ask(Child *child, const json_t *request, unsigned seconds);
+/* Zero is no limit. */
+typedef struct {
+    unsigned seconds; /* to wait for an answer */
+    int64_t bytes;    /* of resident memory; an rlimit would count what is only reserved */
+} ChildLimits;
+
+/* A new reference to the answer. NULL if the child has died, the user has interrupted, or it
+ * has passed a limit; then it must be killed. */
+json_t *child_ask(Child *child, const json_t *request, ChildLimits limits);
 
 /* Closes the child's input, and waits for it to end. */
 void child_finish(Child *child);

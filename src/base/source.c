@@ -17,7 +17,7 @@ static uint32_t count_lines(const char *text, size_t from, size_t to) {
 
 Source *source_new(Arena *arena, const char *path, const char *text, size_t length) {
     Source *source = arena_create(arena, Source);
-    *source = (Source){arena_strdup(arena, path), arena_strndup(arena, text, length), length};
+    *source = (Source){arena_strdup(arena, path), arena_strndup(arena, text, length), length, NULL};
     return source;
 }
 

@@ -7,8 +7,7 @@ typedef struct {
     const char *path; /* as messages show it: relative to the project's root */
     const char *text; /* UTF-8 without a BOM, ending in a NUL */
     size_t length;
-    const uint32_t
-        *lines_before; /* by block of the text; or NULL, and lines are counted each time */
+    const uint32_t *lines_before; /* by block of the text; NULL unless it is indexed */
 } Source;
 
 /* A byte range. The zero value means "nowhere". */

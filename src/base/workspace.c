@@ -86,6 +86,7 @@ Source *workspace_read(const Workspace *workspace, Arena *arena, const char *pat
     const char *start = source_skip_bom(source->text);
     source->length -= (size_t)(start - source->text);
     source->text = start;
+    source_index_lines(source, arena);
     const char *invalid;
     if (g_utf8_validate_len(source->text, source->length, &invalid))
         return source;

@@ -193,7 +193,7 @@ static bool is_constant(const Syntax *node) {
 }
 
 Value jinja_literal(Arena *arena, const char *text) {
-    Source source = {"", text, strlen(text)};
+    Source source = {"", text, .length = strlen(text)};
     Parser parser = {0};
     lexer_start(&parser.lexer, arena, span_whole(&source), true, NULL);
     const Syntax *node = parse_tuple(&parser, parse_expression);

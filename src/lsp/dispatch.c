@@ -73,7 +73,7 @@ static bool find_position(Request *request) {
     if (document) {
         Source *source = arena_create(request->arena, Source);
         const char *text = source_skip_bom(document->text);
-        *source = (Source){request->path, text, strlen(text)};
+        *source = (Source){request->path, text, .length = strlen(text)};
         request->source = source;
     } else {
         request->source =

@@ -127,7 +127,7 @@ static json_t *new_request(Loader *loader) {
 static json_t *ask_until_settled(Loader *loader, Child *python, const char *program, Span span) {
     g_autoptr(json_t) request = new_request(loader);
     for (unsigned round = 0; round < ROUND_LIMIT; round++) {
-        g_autoptr(json_t) answer = child_ask(python, request, 0);
+        g_autoptr(json_t) answer = child_ask(python, request, (ChildLimits){0});
         if (!answer) {
             if (interrupt_check(loader->diags))
                 diag_error(loader->diags, span, "\"%s\" stopped before the Python models had run",

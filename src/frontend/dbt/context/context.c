@@ -56,7 +56,7 @@ static const Template *parse_text(Render *render, const char *text) {
                            render->diags);
     }
     Source *source = arena_create(render->arena, Source);
-    *source = (Source){NULL, text, length};
+    *source = (Source){.text = text, .length = length};
     g_auto(Diagnostics) diags = {0};
     const Template *template = jinja_parse(render->arena, span_whole(source), &diags);
     if (!template)

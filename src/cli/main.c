@@ -3,9 +3,11 @@
 #include "cli/arguments.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static void on_signal(int number G_GNUC_UNUSED) {
     interrupt_raise();
@@ -19,6 +21,16 @@ static void handle_signals(void) {
     sigaction(SIGTERM, &action, NULL);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+}
+
+/* A file that is opened takes the lowest free descriptor. If that were a standard stream which the
+ * caller had closed, what is printed would go into the database. */
+static void reserve_standard_streams(void) {
+    int file;
+    do
+        file = open("/dev/null", O_RDONLY);
+    while (file >= 0 && file <= STDERR_FILENO);
+    close(file);
 }
 
 static int dispatch(Invocation *invocation, int count, char **words) {
@@ -53,6 +65,7 @@ int main(int count, char **words) {
         binder_serve();
         return 0;
     }
+    reserve_standard_streams();
     handle_signals();
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) flags = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);

@@ -11,6 +11,11 @@
  */
 enum { DISTINCT_LENGTH = 6 };
 
+/* Words of smelt's own files and messages that throw-away servers have as passwords. Stars in their
+ * place would spoil those files, and tell every reader what the password is. */
+static const char *const OWN_WORDS[] = {"postgres", "duckdb", "spark", "smelt",  "dbt",
+                                        "test",     "dev",    "main",  "public", NULL};
+
 struct Secrets {
     GRWLock lock;
     GPtrArray *values; /* longest first, since one may hold another */
@@ -55,13 +60,17 @@ static void add_quoted_spellings(Secrets *secrets, const char *value) {
     add_spelling(secrets, quoted->str + 1, quoted->len - 2);
     text_append_quoted(g_string_truncate(quoted, 0), value, strlen(value), '"');
     add_spelling(secrets, quoted->str + 1, quoted->len - 2);
+    g_string_replace(g_string_assign(quoted, value), "\\", "\\\\", 0);
+    add_spelling(secrets, quoted->str, quoted->len);
+    g_string_replace(quoted, "'", "\\'", 0);
+    add_spelling(secrets, quoted->str, quoted->len);
     g_autoptr(json_t) json = json_text(value);
     json_append(g_string_truncate(quoted, 0), json, 0);
     add_spelling(secrets, quoted->str + 1, quoted->len - 2);
 }
 
 void secrets_add(Secrets *secrets, const char *value) {
-    if (!value || !*value)
+    if (!value || !*value || g_strv_contains(OWN_WORDS, value))
         return;
     g_autofree char *in_url = g_uri_escape_string(value, NULL, FALSE);
     g_rw_lock_writer_lock(&secrets->lock);
@@ -99,26 +108,60 @@ static bool inside_word(const GString *text, const char *found, size_t length) {
     return (found > text->str && g_ascii_isalnum(found[-1])) || g_ascii_isalnum(found[length]);
 }
 
-static void mask_one(GString *text, const char *secret) {
+/* A place in JSON text, between two characters or escapes. */
+typedef struct {
+    const char *at;
+    bool in_string;
+} JsonPlace;
+
+/* Moves on to `found`, and says whether a character of a string starts there. */
+static bool reaches_text(JsonPlace *place, const char *found) {
+    while (place->at < found) {
+        const char *at = place->at;
+        place->in_string ^= *at == '"';
+        place->at += *at != '\\' ? 1 : at[1] == 'u' ? strlen("\\u0000") : 2;
+    }
+    return place->at == found && place->in_string;
+}
+
+/* Whether JSON text is part of one string: no quote ends it, and no escape is cut in two. */
+static bool is_json_text(const char *text, size_t length) {
+    JsonPlace place = {text, true};
+    for (size_t i = 1; i <= length && place.in_string; i++)
+        reaches_text(&place, text + i);
+    return place.in_string && place.at == text + length;
+}
+
+static void mask_one(GString *text, const char *secret, bool is_json) {
     size_t length = strlen(secret);
     const char *end = text->str + text->len, *rest = text->str;
     const char *found = memmem(rest, text->len, secret, length);
-    if (!found)
+    if (!found || (is_json && !is_json_text(secret, length)))
         return;
     g_autoptr(GString) masked = g_string_sized_new(text->len);
+    JsonPlace place = {text->str, false};
     for (; found; found = memmem(rest, (size_t)(end - rest), secret, length)) {
+        bool kept = (length < DISTINCT_LENGTH && inside_word(text, found, length)) ||
+                    (is_json && !reaches_text(&place, found));
         g_string_append_len(masked, rest, found - rest);
-        g_string_append(
-            masked, length < DISTINCT_LENGTH && inside_word(text, found, length) ? secret : MASK);
-        rest = found + length;
+        g_string_append_len(masked, kept ? found : MASK, kept ? 1 : -1);
+        rest = found + (kept ? 1 : length);
     }
     g_string_append_len(masked, rest, end - rest);
     g_string_append_len(g_string_truncate(text, 0), masked->str, (gssize)masked->len);
 }
 
-void secrets_mask(Secrets *secrets, GString *text) {
+static void mask_all(Secrets *secrets, GString *text, bool is_json) {
     g_rw_lock_reader_lock(&secrets->lock);
     LIST_EACH (const char, secret, secrets->values)
-        mask_one(text, secret);
+        mask_one(text, secret, is_json);
     g_rw_lock_reader_unlock(&secrets->lock);
+}
+
+void secrets_mask(Secrets *secrets, GString *text) {
+    mask_all(secrets, text, false);
+}
+
+void secrets_mask_json(Secrets *secrets, GString *json) {
+    mask_all(secrets, json, true);
 }

@@ -40,9 +40,12 @@ bool workspace_check_inside(const Workspace *workspace, const char *path, Diagno
 bool workspace_write(const Workspace *workspace, const char *path, const char *text, gssize length,
                      Diagnostics *diags);
 /* The same for a large file, as a list of GString that are masked in place and never joined. No
- * secret may span two of them. */
+ * secret, and no string of a .json file, may span two of them. */
 bool workspace_write_parts(const Workspace *workspace, const char *path, GPtrArray *parts,
                            Diagnostics *diags);
+/* The same with no masking, for text that stars would break and that can give nothing away. */
+bool workspace_write_verbatim(const Workspace *workspace, const char *path, const char *text,
+                              Diagnostics *diags);
 
 /* For a file that something else will write: checks that it lies inside the root and makes its
  * folders. */

@@ -83,16 +83,28 @@ static bool already_holds(const Workspace *workspace, const char *path, const GS
     return old && old->length == text->len && memcmp(old->text, text->str, text->len) == 0;
 }
 
-bool workspace_write_parts(const Workspace *workspace, const char *path, GPtrArray *parts,
-                           Diagnostics *diags) {
+static bool store(const Workspace *workspace, const char *path, const GPtrArray *parts,
+                  Diagnostics *diags) {
     if (!workspace_check_inside(workspace, path, diags))
         return false;
     g_autofree char *absolute = workspace_path(workspace, path);
-    LIST_EACH (GString, part, parts)
-        secrets_mask(workspace->secrets, part);
     return (parts->len == 1 && already_holds(workspace, absolute, parts->pdata[0])) ||
            replace_file(absolute, parts) ||
            diag_fail(diags, NO_SPAN, "cannot write \"%s\": %s", path, g_strerror(errno));
+}
+
+bool workspace_write_parts(const Workspace *workspace, const char *path, GPtrArray *parts,
+                           Diagnostics *diags) {
+    bool is_json = g_str_has_suffix(path, ".json");
+    LIST_EACH (GString, part, parts)
+        (is_json ? secrets_mask_json : secrets_mask)(workspace->secrets, part);
+    return store(workspace, path, parts, diags);
+}
+
+bool workspace_write_verbatim(const Workspace *workspace, const char *path, const char *text,
+                              Diagnostics *diags) {
+    GString whole = {.str = (char *)text, .len = strlen(text)};
+    return store(workspace, path, &(GPtrArray){(void *[]){&whole}, 1}, diags);
 }
 
 bool workspace_write(const Workspace *workspace, const char *path, const char *text, gssize length,

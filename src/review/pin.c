@@ -34,5 +34,5 @@ bool pin_write(const Project *project, const Node *seed, Diagnostics *diags) {
     g_autofree char *text = file ? seed_sidecar_text(file) : NULL;
     /* Reading a large file leaves time for someone to write a sidecar. */
     return text && may_write(project, seed, diags) &&
-           workspace_write(project->workspace, seed->sidecar_path, text, -1, diags);
+           workspace_write_verbatim(project->workspace, seed->sidecar_path, text, diags);
 }

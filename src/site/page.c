@@ -8,8 +8,7 @@
 static void append_data(GString *page, const Project *project, const json_t *data) {
     g_autoptr(GString) json = g_string_new(NULL);
     json_append(json, data, JSON_COMPACT);
-    /* Now, while a secret with a "<" in it can still be recognised. */
-    secrets_mask(project->workspace->secrets, json);
+    secrets_mask_json(project->workspace->secrets, json);
     g_auto(GStrv) parts = g_strsplit(json->str, "<", 0);
     g_autofree char *escaped = g_strjoinv("\\u003c", parts);
     g_string_append(page, escaped);
@@ -27,5 +26,5 @@ bool site_write(const Project *project, const json_t *data, const char *path, Di
         else
             g_string_append(page, embedded_file(pieces[i])->text);
     }
-    return workspace_write(project->workspace, path, page->str, (gssize)page->len, diags);
+    return workspace_write_verbatim(project->workspace, path, page->str, diags);
 }

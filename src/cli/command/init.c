@@ -38,7 +38,7 @@ static bool write_files(Invocation *invocation, const Workspace *workspace) {
             continue;
         g_autoptr(GString) text = g_string_new(file->text);
         g_string_replace(text, "PROJECT_NAME", name->str, 1);
-        if (!workspace_write(workspace, path, text->str, (gssize)text->len, &invocation->diags))
+        if (!workspace_write_verbatim(workspace, path, text->str, &invocation->diags))
             return false;
         console_print(&invocation->console, STYLE_PLAIN, "wrote %s\n", path);
     }

@@ -78,8 +78,7 @@ static Yaml *parse_config(Loader *loader) {
     Yaml *config =
         source ? yaml_parse(loader->arena, span_whole(source), YAML_UNIQUE_KEYS, &found) : NULL;
     /* Which words of an unreadable file are passwords is not known, so none of it is quoted. */
-    LIST_EACH (Diagnostic, diagnostic, found.items)
-        g_clear_pointer(&diagnostic->location.excerpt, g_free);
+    diagnostics_drop_excerpts(&found, CONFIG_PATH);
     diagnostics_move(loader->diags, &found);
     if (!config || (config->kind != YAML_NULL && !yaml_expect(config, YAML_MAP, loader->diags)))
         return NULL;

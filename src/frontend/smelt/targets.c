@@ -53,15 +53,15 @@ static void read_spark(Target *target, const Yaml *map, Diagnostics *diags) {
                    target->name);
 }
 
-/* Goes by the look of keys, so that a misspelt one does not expose its value. */
-static void add_secrets(Secrets *secrets, const Yaml *map) {
-    for (unsigned i = 0; map && map->kind == YAML_MAP && i < map->count; i++) {
-        const char *key = map->keys[i]->text, *value = map->items[i]->text;
-        bool like_password = !g_ascii_strncasecmp(key, "pas", 3) || strcasestr(key, "pwd");
-        secrets_add_variable(secrets, like_password ? "password" : key, value);
-        secrets_add_url(secrets, value);
-        add_secrets(secrets, map->items[i]);
-    }
+/* Goes by the look of keys, so that a misspelt one, or stray brackets, do not expose a value. */
+static void add_secrets(Secrets *secrets, const char *key, const Yaml *value) {
+    if (!value)
+        return;
+    bool like_password = !g_ascii_strncasecmp(key, "pas", 3) || strcasestr(key, "pwd");
+    secrets_add_variable(secrets, like_password ? "password" : key, value->text);
+    secrets_add_url(secrets, value->text);
+    for (unsigned i = 0; i < value->count; i++)
+        add_secrets(secrets, value->kind == YAML_MAP ? value->keys[i]->text : key, value->items[i]);
 }
 
 /* A command that opens no target can do without the variables that only a connection needs. */
@@ -77,7 +77,7 @@ static const Yaml *expand_target(Loader *loader, const Yaml *written, Diagnostic
 static void read_target(Loader *loader, Target *target, const Yaml *written, Diagnostics *diags) {
     static const char *const types[] = {"duckdb", "postgres", "spark", NULL};
     const Yaml *map = expand_target(loader, written, diags);
-    add_secrets(loader->project->workspace->secrets, map);
+    add_secrets(loader->project->workspace->secrets, "", map);
     int type = yaml_choice(yaml_get(map, "type"), types, -1, diags);
     if (!yaml_get(map, "type"))
         diag_hint(

@@ -59,7 +59,11 @@ test-faults:
 test-threads:
 	@scripts/setup test engines
 	$(call build,build-tsan,-DSMELT_SANITIZE=thread,all)
-	SMELT_BUILD=build-tsan G_SLICE=always-malloc $(PYTEST) -n 0 tests/threads tests/test_lsp*.py
+	rm -rf build-tsan/logs && mkdir build-tsan/logs
+	SMELT_BUILD=build-tsan G_SLICE=always-malloc \
+	    TSAN_OPTIONS="exitcode=0:log_path=$(CURDIR)/build-tsan/logs/smelt" \
+	    $(PYTEST) -n 0 tests/threads tests/test_lsp*.py
+	/usr/bin/python3 tests/threads/sift.py build-tsan/logs
 
 test-duckdb-2:
 	@scripts/setup test duckdb-2

@@ -50,5 +50,5 @@ def test_types_pass_down_a_long_chain(project):
 def test_the_binder_cannot_fill_the_memory(project):
     project.write({"models/m.sql": "FROM range(length(repeat(repeat('x', 1000000), 4000)))"})
     with project.start("validate") as process:
-        assert "ran past the limit" in process.stderr.read()
+        assert b"ran past the limit" in process.stderr.read()
         assert os.wait4(process.pid, 0)[2].ru_maxrss < 2 << 20  # KiB

@@ -1,6 +1,7 @@
 #include "run/connections.h"
 
 #include "base/interrupt.h"
+#include "run/doubts.h"
 #include "run/writer_lock.h"
 
 #include <string.h>
@@ -21,7 +22,9 @@ typedef struct {
 
 typedef struct {
     bool prepared;
-    GHashTable *entries; /* relation key -> CatalogEntry; NULL until listed */
+    GHashTable *entries;  /* relation key -> CatalogEntry; NULL until listed */
+    unsigned listed;      /* when, by the time of the doubts */
+    GHashTable *verified; /* relation key -> when that entry alone was read again */
 } Schema;
 
 struct Connections {
@@ -36,7 +39,7 @@ struct Connections {
     GMutex catalog_lock; /* over all below */
     Arena *arena;
     GHashTable *schemas;
-    bool attachments_unknown;
+    Doubts doubts;
 };
 
 Connections *connections_new(const Project *project, EngineAccess access) {
@@ -46,6 +49,7 @@ Connections *connections_new(const Project *project, EngineAccess access) {
     connections->arena = arena_new();
     connections->databases = arena_list(connections->arena);
     connections->schemas = arena_string_map(connections->arena);
+    connections->doubts = doubts_new(connections->arena);
     g_mutex_init(&connections->lock);
     g_mutex_init(&connections->catalog_lock);
     g_cond_init(&connections->closing);
@@ -179,6 +183,7 @@ static Schema *find_schema(Connections *connections, const Target *target, Relat
     Schema *schema = g_hash_table_lookup(connections->schemas, key);
     if (!schema) {
         schema = arena_create(connections->arena, Schema);
+        schema->verified = arena_string_map(connections->arena);
         g_hash_table_insert(connections->schemas, arena_strdup(connections->arena, key), schema);
     }
     return schema;
@@ -196,17 +201,53 @@ bool connections_prepare(Connections *connections, Session *session, Relation re
     return schema->prepared;
 }
 
-static GHashTable *list_schema(Connections *connections, Session *session, Relation relation,
+static GHashTable *list_schema(Session *session, Relation relation, Arena *arena,
                                Diagnostics *diags) {
     const GPtrArray *listed =
-        session_ops(session)->list(session, schema_of(relation), connections->arena, diags);
-    GHashTable *entries = listed ? arena_string_map(connections->arena) : NULL;
+        session_ops(session)->list(session, schema_of(relation), arena, diags);
+    GHashTable *entries = listed ? arena_string_map(arena) : NULL;
     LIST_EACH (CatalogEntry, entry, listed)
         g_hash_table_insert(
-            entries,
-            (char *)dialect_name_key(session_dialect(session), connections->arena, entry->name),
-            entry);
+            entries, (char *)dialect_name_key(session_dialect(session), arena, entry->name), entry);
     return entries;
+}
+
+static void put_entry(Arena *arena, Schema *schema, const char *key, CatalogEntry entry) {
+    CatalogEntry *copy = arena_create(arena, CatalogEntry);
+    *copy = entry;
+    copy->name = arena_strdup(arena, entry.name);
+    copy->state = arena_strdup(arena, entry.state);
+    g_hash_table_insert(schema->entries, (char *)key, copy);
+}
+
+/* Takes only this entry from a new listing: the session may be in a transaction that does not see
+ * what other workers have built since. */
+static bool verify_entry(Connections *connections, Session *session, Schema *schema,
+                         Relation relation, const char *key, Diagnostics *diags) {
+    g_autoptr(Arena) scratch = arena_new();
+    GHashTable *fresh = list_schema(session, relation, scratch, diags);
+    if (!fresh)
+        return false;
+    const CatalogEntry *entry = g_hash_table_lookup(fresh, key);
+    if (entry)
+        put_entry(connections->arena, schema, key, *entry);
+    else
+        g_hash_table_remove(schema->entries, key);
+    g_hash_table_insert(schema->verified, (char *)key, GUINT_TO_POINTER(connections->doubts.now));
+    return true;
+}
+
+static bool refresh_entry(Connections *connections, Session *session, Schema *schema,
+                          Relation relation, const char *key, Diagnostics *diags) {
+    const Doubts *doubts = &connections->doubts;
+    if (!schema->entries || schema->listed < doubts->of_all) {
+        schema->entries = list_schema(session, relation, connections->arena, diags);
+        schema->listed = doubts->now;
+        return schema->entries;
+    }
+    unsigned verified = GPOINTER_TO_UINT(g_hash_table_lookup(schema->verified, key));
+    return doubts_of_name(doubts, relation.name) <= MAX(schema->listed, verified) ||
+           verify_entry(connections, session, schema, relation, key, diags);
 }
 
 bool connections_lookup(Connections *connections, Session *session, Relation relation,
@@ -214,15 +255,15 @@ bool connections_lookup(Connections *connections, Session *session, Relation rel
     const Target *target = session->engine->target;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connections->catalog_lock);
     Schema *schema = find_schema(connections, target, relation);
-    if (!schema->entries && !(schema->entries = list_schema(connections, session, relation, diags)))
+    const char *key = dialect_name_key(target->dialect, connections->arena, relation.name);
+    if (!refresh_entry(connections, session, schema, relation, key, diags))
         return false;
-    const CatalogEntry *entry = g_hash_table_lookup(
-        schema->entries, dialect_name_key(target->dialect, connections->arena, relation.name));
-    /* The user's SQL may have dropped a relation and left its state behind. */
-    CatalogEntry absent = {.name = relation.name,
-                           .state = connections->attachments_unknown ? "" : NULL};
-    *out = entry ? *entry : absent;
-    out->has_attachments |= entry && connections->attachments_unknown;
+    const CatalogEntry *entry = g_hash_table_lookup(schema->entries, key);
+    /* The user's SQL may have added an index, or dropped a relation and left its state behind. */
+    bool ran_user_sql = connections->doubts.now > 0;
+    *out =
+        entry ? *entry : (CatalogEntry){.name = relation.name, .state = ran_user_sql ? "" : NULL};
+    out->has_attachments |= entry && ran_user_sql;
     return true;
 }
 
@@ -231,24 +272,13 @@ void connections_remember(Connections *connections, const Target *target, Relati
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connections->catalog_lock);
     Arena *arena = connections->arena;
     Schema *schema = find_schema(connections, target, relation);
-    if (!schema->entries)
-        return;
-    CatalogEntry *entry = arena_create(arena, CatalogEntry);
-    *entry = (CatalogEntry){.name = arena_strdup(arena, relation.name),
-                            .kind = kind,
-                            .state = arena_strdup(arena, state),
-                            .has_attachments = true};
-    g_hash_table_insert(schema->entries,
-                        (char *)dialect_name_key(target->dialect, arena, entry->name), entry);
+    CatalogEntry entry = {
+        .name = relation.name, .kind = kind, .state = state, .has_attachments = true};
+    if (schema->entries)
+        put_entry(arena, schema, dialect_name_key(target->dialect, arena, relation.name), entry);
 }
 
-static void forget_entries(void *key G_GNUC_UNUSED, void *schema, void *data G_GNUC_UNUSED) {
-    ((Schema *)schema)->entries = NULL;
-}
-
-void connections_forget(Connections *connections, bool names_may_differ) {
+void connections_doubt(Connections *connections, const char *sql) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&connections->catalog_lock);
-    connections->attachments_unknown = true;
-    if (names_may_differ)
-        g_hash_table_foreach(connections->schemas, forget_entries, NULL);
+    doubts_add(&connections->doubts, sql);
 }

@@ -35,6 +35,6 @@ bool connections_lookup(Connections *connections, Session *session, Relation rel
 /* Records a committed change. */
 void connections_remember(Connections *connections, const Target *target, Relation relation,
                           RelationKind kind, const char *state);
-/* After the user's own SQL: stops trusting what is known of indexes and the like and, if it may
- * have made, dropped or renamed relations, lists the schemas afresh. */
-void connections_forget(Connections *connections, bool names_may_differ);
+/* After the user's own `sql`: stops trusting what is known of indexes and the like, and of the
+ * relations that it may have made, dropped or renamed. */
+void connections_doubt(Connections *connections, const char *sql);

@@ -1,6 +1,7 @@
 #include "run/task.h"
 
 #include "base/json.h"
+#include "run/doubts.h"
 #include "run/state.h"
 #include "run/transfer/transfer.h"
 
@@ -71,10 +72,10 @@ Arena *task_result_arena(Task *task) {
     return task->result->arena;
 }
 
-void task_ran_user_sql(Task *task, bool names_may_differ) {
+void task_ran_user_sql(Task *task, const char *sql) {
     g_atomic_int_set(&task->run->ran_user_sql, true);
-    task->changed_names |= names_may_differ;
-    connections_forget(task->run->connections, names_may_differ);
+    arena_append(task->arena, &task->user_sql, sql);
+    connections_doubt(task->run->connections, sql);
 }
 
 static Session *template_session(Compilation *compilation) {
@@ -106,7 +107,7 @@ Compilation task_compilation(Task *task) {
 
 const MappedText *task_keep_compiled(Task *task, const Compilation *compilation, MappedText *sql) {
     if (compilation->ran_sql)
-        task_ran_user_sql(task, true);
+        task_ran_user_sql(task, UNKNOWN_SQL);
     return mapped_text_keep(task->arena, sql);
 }
 

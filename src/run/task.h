@@ -39,7 +39,7 @@ typedef struct Task {
     /* What the task has stored, to be remembered once it commits. */
     RelationKind stored_kind;
     const char *stored_state;
-    bool changed_names; /* its hooks may have made, dropped or renamed relations */
+    GPtrArray *user_sql; /* what its hooks and templates have run */
     /* If set, has the last word on what was built, after the hooks and before the commit. */
     bool (*verify)(struct Task *task);
 } Task;
@@ -66,8 +66,8 @@ Arena *task_result_arena(Task *task);
 Compilation task_compilation(Task *task);
 /* Takes over what such a compilation gave, which may be NULL, until the task ends. */
 const MappedText *task_keep_compiled(Task *task, const Compilation *compilation, MappedText *sql);
-/* Records that a hook or a template has run SQL. */
-void task_ran_user_sql(Task *task, bool names_may_differ);
+/* Records that a hook or a template has run `sql`, which must last as long as the task. */
+void task_ran_user_sql(Task *task, const char *sql);
 /* Compiles the node and records the SQL in its result. The text dies with the task. */
 const MappedText *task_compile(Task *task, bool incremental);
 /* Runs SQL that is or holds the user's, and places any error in their file. */

@@ -5,14 +5,6 @@
 
 #include <string.h>
 
-/* Listing the schemas anew after every hook would cost more than most hooks do. */
-static bool may_change_names(const char *sql) {
-    bool creates =
-        strcasestr(sql, "create") && (strcasestr(sql, "table") || strcasestr(sql, "view"));
-    return creates || strcasestr(sql, "drop") || strcasestr(sql, "rename") ||
-           strcasestr(sql, "call");
-}
-
 static bool execute_hook(Task *task, Session *session, const Hook *hook, const char *sql) {
     return hook->outside_transaction && task->stored_kind == RELATION_TABLE
                ? late_hook_execute(session, task->node->relation, sql, task->diags)
@@ -33,7 +25,7 @@ bool task_run_hook(Task *task, const Hook *hook, const RunReport *report) {
     bool ok = session && execute_hook(task, session, hook, text);
     if (!ok)
         mapped_text_locate(sql, hook->span, task->diags);
-    task_ran_user_sql(task, may_change_names(text));
+    task_ran_user_sql(task, text);
     return ok;
 }
 
@@ -49,7 +41,7 @@ static bool run_header(Task *task, Session *session) {
     if (!header)
         return true;
     bool ok = session_run(session, task->diags, "%s", header);
-    task_ran_user_sql(task, may_change_names(header));
+    task_ran_user_sql(task, header);
     return ok;
 }
 
@@ -82,8 +74,8 @@ bool task_transact(Task *task, TaskBuild *build, void *data) {
     if (!ok && task_dialect(task)->transactions)
         task->stored_kind = RELATION_NONE;
     /* Whatever was listed in the meantime did not see what the transaction would come to. */
-    if (task->changed_names)
-        connections_forget(task->run->connections, true);
+    LIST_EACH (const char, sql, task->user_sql)
+        connections_doubt(task->run->connections, sql);
     if (task->stored_kind != RELATION_NONE)
         connections_remember(task->run->connections, node->target, node->relation,
                              task->stored_kind, task->stored_state);

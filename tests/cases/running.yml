@@ -139,6 +139,20 @@
     - run: run
     - {run: run, rows: {FROM a: [[1]], SELECT count(*) FROM _smelt_state: [[1]]}}
 
+- name: a hook that drops or makes another node's table is noticed, however it names it
+  files:
+    models/a.sql: |
+      ---
+      materialization: table
+      post_hook: ['DROP VIEW IF EXISTS "B"', CREATE TABLE IF NOT EXISTS main."B" AS SELECT 0 AS x]
+      ---
+      SELECT 1 AS x
+    models/b.sql: FROM smelt.a
+  steps:
+    - {run: run, exit: 1, says: smelt did not create it, rows: {FROM b: [[0]]}}
+    - {run: run -s b --adopt, rows: {FROM b: [[1]]}}
+    - {run: run, rows: {FROM b: [[1]]}}
+
 - name: each data test shows its offending values
   files:
     models/parents.sql: SELECT 1 AS id

@@ -170,6 +170,7 @@ const Facts *analysis_facts(Analysis *analysis, const Node *node) {
 
 typedef struct {
     Analysis *analysis;
+    NodeKinds kinds;
     const gint *cancel;
 } Sweep;
 
@@ -179,14 +180,15 @@ static bool sweep_goes_on(const Sweep *sweep) {
 
 static void sweep_node(size_t index, G_GNUC_UNUSED unsigned worker, void *data) {
     const Sweep *sweep = data;
-    if (sweep_goes_on(sweep))
-        analysis_facts(sweep->analysis, sweep->analysis->project->order->pdata[index]);
+    const Node *node = sweep->analysis->project->order->pdata[index];
+    if (node_is(node, sweep->kinds) && sweep_goes_on(sweep))
+        analysis_facts(sweep->analysis, node);
 }
 
-bool analysis_run(Analysis *analysis, const gint *cancel) {
+bool analysis_run(Analysis *analysis, NodeKinds kinds, const gint *cancel) {
     unsigned count = list_length(analysis->project->order);
     unsigned workers = MIN(parallel_cores(), 1 + count / NODES_PER_WORKER);
-    Sweep sweep = {analysis, cancel};
+    Sweep sweep = {analysis, kinds, cancel};
     parallel_for(count, workers, sweep_node, &sweep);
     return sweep_goes_on(&sweep);
 }

@@ -40,9 +40,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
  * lives as long as the analysis. Threads may call at once. */
 const Facts *analysis_facts(Analysis *analysis, const Node *node);
 
-/* Works out the facts of every node, on all cores, unless `cancel`, an atomic flag that may be
- * NULL, is raised first. False then, and after an interrupt. */
-bool analysis_run(Analysis *analysis, const gint *cancel);
+/* Works out the facts of every node of `kinds`, on all cores, unless `cancel`, an atomic flag that
+ * may be NULL, is raised first. False then, and after an interrupt. */
+bool analysis_run(Analysis *analysis, NodeKinds kinds, const gint *cancel);
 
 /* Adds the diagnostics of `nodes` to those that loading left in `diags`, without repeating any,
  * and sorts them all by place. A note marks each place where checking had to stop. */

@@ -186,7 +186,7 @@ static void *run_check(void *data) {
     Check *check = data;
     Snapshot *snapshot = check->snapshot;
     snapshot_load(snapshot, check->folder);
-    if (analysis_run(snapshot->analysis, &check->cancelled)) {
+    if (analysis_run(snapshot->analysis, ALL_KINDS, &check->cancelled)) {
         analysis_report(snapshot->analysis, snapshot->project->nodes, &snapshot->diags);
         check->diagnostics = publish_prepare(snapshot, &snapshot->diags);
     }

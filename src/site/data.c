@@ -145,7 +145,7 @@ static json_t *node_json(Gatherer *gatherer, const Node *node) {
 json_t *site_data(const Project *project, int64_t seed_rows) {
     g_autoptr(Analysis) analysis = analysis_new(project);
     g_autoptr(json_t) results = history_last_results(project);
-    analysis_run(analysis, NULL);
+    analysis_run(analysis, ALL_KINDS & ~TEST_KINDS, NULL);
     json_t *nodes = json_array();
     LIST_EACH (Node, node, project->nodes) {
         g_autoptr(Arena) arena = arena_new();

@@ -74,7 +74,7 @@ static int run(Invocation *invocation) {
         frontend_load(invocation->workspace, &options, &diags);
     bool loads = !diags.errors;
     g_autoptr(Analysis) analysis = analysis_new(project);
-    if (!analysis_run(analysis, NULL))
+    if (!analysis_run(analysis, ALL_KINDS, NULL))
         return EXIT_INTERRUPTED;
     analysis_report(analysis, project->nodes, &diags);
     if (format == FORMAT_TABLE)

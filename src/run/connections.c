@@ -203,21 +203,12 @@ bool connections_prepare(Connections *connections, Session *session, Relation re
 
 static GHashTable *list_schema(Session *session, Relation relation, Arena *arena,
                                Diagnostics *diags) {
-<<<<<<< Updated upstream
     const GPtrArray *listed =
         session_ops(session)->list(session, schema_of(relation), arena, diags);
     GHashTable *entries = listed ? arena_string_map(arena) : NULL;
     LIST_EACH (CatalogEntry, entry, listed)
         g_hash_table_insert(
             entries, (char *)dialect_name_key(session_dialect(session), arena, entry->name), entry);
-=======
-    const GPtrArray *listed =
-        session_ops(session)->list(session, schema_of(relation), arena, diags);
-    GHashTable *entries = listed ? arena_string_map(arena) : NULL;
-    LIST_EACH (CatalogEntry, entry, listed)
-        g_hash_table_insert(
-            entries, (char *)dialect_name_key(session_dialect(session), arena, entry->name), entry);
->>>>>>> Stashed changes
     return entries;
 }
 
@@ -270,13 +261,8 @@ bool connections_lookup(Connections *connections, Session *session, Relation rel
     const CatalogEntry *entry = g_hash_table_lookup(schema->entries, key);
     /* The user's SQL may have added an index, or dropped a relation and left its state behind. */
     bool ran_user_sql = connections->doubts.now > 0;
-<<<<<<< Updated upstream
     *out =
         entry ? *entry : (CatalogEntry){.name = relation.name, .state = ran_user_sql ? "" : NULL};
-=======
-    *out =
-        entry ? *entry : (CatalogEntry){.name = relation.name, .state = ran_user_sql ? "" : NULL};
->>>>>>> Stashed changes
     out->has_attachments |= entry && ran_user_sql;
     return true;
 }

@@ -14,6 +14,7 @@ static const Flag PROJECT[] = {
     {"write-json", 0, FLAG_SWITCH, NULL, NULL, NULL},
     {"use-colors", 0, FLAG_SWITCH, NULL, NULL, NULL},
     {"warn-error-options", 0, FLAG_VALUE, "YAML", NULL, NULL},
+    {"log-format", 0, FLAG_VALUE, "FORMAT", NULL, NULL},
     /* These tune dbt's own logs, caches and parser, so here they have nothing to act on. */
     {"debug", 'd', FLAG_SWITCH, NULL, NULL, NULL},
     {"partial-parse", 0, FLAG_SWITCH, NULL, NULL, NULL},
@@ -26,7 +27,7 @@ static const Flag PROJECT[] = {
     {"send-anonymous-usage-stats", 0, FLAG_SWITCH, NULL, NULL, NULL},
     {"use-colors-file", 0, FLAG_SWITCH, NULL, NULL, "show-all-deprecations log-cache-events"},
     {"log-level", 0, FLAG_VALUE, "VALUE", NULL,
-     "log-level-file log-format log-format-file log-path log-file-max-bytes printer-width"},
+     "log-level-file log-format-file log-path log-file-max-bytes printer-width"},
     {0},
 };
 
@@ -61,6 +62,7 @@ static const struct {
     {"store-failures", "store_failures", true},
     {"empty", "empty", true},
     {"sample", "sample", false},
+    {"log-format", "log_format", false},
     {"warn-error-options", "warn_error_options", false},
     {"indirect-selection", "indirect_selection", false},
     {"resource-type", "resource_types", false},
@@ -140,6 +142,12 @@ void dbt_flags_settle(Invocation *invocation) {
         invocation->console.colour = false;
     if (invocation_flag(invocation, "sample"))
         diag_error(&invocation->diags, NO_SPAN, "--sample is not supported");
+    /* Whoever asks for this parses the output, and would find no events in it. */
+    const char *log_format = invocation_flag(invocation, "log-format");
+    if (log_format && g_ascii_strcasecmp(log_format, "json") == 0)
+        diag_hint(
+            diag_error(&invocation->diags, NO_SPAN, "the log format \"json\" is not supported"),
+            "read the results from run_results.json");
 }
 
 void dbt_flags_choose_selector(Invocation *invocation, Selector *selector) {

@@ -1,5 +1,16 @@
 /* Values from and to the program's other kinds of data. */
-#include "jinja/object.h"
+#include "jinja/modules.h"
+
+/* As in PyYAML, a scalar that is written without quotes may be a date, or a datetime with seconds.
+ */
+static Value string_from_yaml(Arena *arena, const Yaml *yaml) {
+    Value text = value_text(yaml->text);
+    const char *at = text.text;
+    bool is_date = text.length == strlen("YYYY-MM-DD") && at[4] == '-' && at[7] == '-';
+    bool is_time = text.length >= strlen("YYYY-MM-DD hh:mm:ss") && at[4] == '-' && at[16] == ':';
+    bool is_plain = !yaml->quoted && yaml->span.source;
+    return is_plain && (is_date || is_time) ? value_or(datetime_parse(arena, at), text) : text;
+}
 
 Value value_from_yaml(Arena *arena, const Yaml *yaml) {
     switch (yaml ? yaml->kind : YAML_NULL) {
@@ -10,7 +21,7 @@ Value value_from_yaml(Arena *arena, const Yaml *yaml) {
     case YAML_FLOAT:
         return value_float(yaml->real);
     case YAML_STRING:
-        return value_text(yaml->text);
+        return string_from_yaml(arena, yaml);
     case YAML_LIST: {
         Value list = value_list(arena);
         for (unsigned i = 0; i < yaml->count; i++)

@@ -36,13 +36,16 @@ static Value decimal_new(Arena *arena, Int128 digits, int scale) {
 }
 
 Value decimal_parse(Arena *arena, const char *text) {
-    const char *point = strchr(text, '.');
+    const char *point = strchr(text, '.'), *end = text + strcspn(text, "e");
+    int64_t scale = (point ? end - point - 1 : 0) - (*end ? g_ascii_strtoll(end + 1, NULL, 10) : 0);
+    if (scale < 0 || scale > DECIMAL_DIGIT_LIMIT)
+        return ABSENT;
     Int128 digits = 0;
-    for (const char *at = text + (*text == '-'); *at; at++)
+    for (const char *at = text + (*text == '-'); at < end; at++)
         if (at != point && (!g_ascii_isdigit(*at) || __builtin_mul_overflow(digits, 10, &digits) ||
                             __builtin_add_overflow(digits, *at - '0', &digits)))
             return ABSENT;
-    return decimal_new(arena, *text == '-' ? -digits : digits, point ? (int)strlen(point + 1) : 0);
+    return decimal_new(arena, *text == '-' ? -digits : digits, (int)scale);
 }
 
 static void decimal_print(GString *out, const void *self, bool repr) {

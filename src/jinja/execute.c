@@ -61,11 +61,9 @@ static Value unpack(Render *render, Scope *scope, const Syntax *targets, Value v
 
 static Value assign_attribute(Render *render, Scope *scope, const Syntax *target, Value value) {
     TRY(owner, syntax_evaluate(render, scope, target->left));
-    Value variables = namespace_variables(owner);
-    if (!value_present(variables))
+    if (!namespace_set(render->arena, owner, target->value, value))
         return jinja_fail(render, "\"%s\" is not a namespace(), so its attributes cannot be set",
                           target->left->value.text);
-    dict_put(render->arena, variables, target->value, value);
     return NONE;
 }
 
@@ -103,13 +101,48 @@ static Flow execute_with(Render *render, Scope *scope, const Syntax *node) {
     return syntax_execute(render, inner, node->body);
 }
 
-/* `{{ }}`, `set` and `do`. */
+/* Whether the target is an attribute, and the expression is `target ~ a ~ b ...` or the same with
+ * +. */
+static bool extends(const Syntax *expression, const Syntax *target) {
+    const Syntax *first = expression;
+    for (int n = 0;
+         n < JINJA_NESTING_LIMIT && first->kind == SYNTAX_BINARY && first->op == expression->op;
+         n++)
+        first = first->left;
+    return first != expression && (expression->op == OP_CONCAT || expression->op == OP_ADD) &&
+           first->kind == SYNTAX_ATTRIBUTE && target->kind == SYNTAX_ATTRIBUTE &&
+           first->left->kind == SYNTAX_NAME && value_equal(first->value, target->value) &&
+           value_equal(first->left->value, target->left->value);
+}
+
+/* What such an expression adds to its first operand, which is a string. */
+static Value evaluate_extension(Render *render, Scope *scope, const Syntax *node) {
+    if (node->kind != SYNTAX_BINARY)
+        return value_text("");
+    TRY(left, evaluate_extension(render, scope, node->left));
+    TRY(right, syntax_evaluate(render, scope, node->right));
+    render->at = node->span;
+    return value_operate(render, node->op, left, right);
+}
+
+static Value execute_set(Render *render, Scope *scope, const Syntax *node) {
+    const Syntax *target = node->left;
+    TRY(owner, extends(node->right, target) ? syntax_evaluate(render, scope, target->left) : NONE);
+    Value start = namespace_peek(owner, target->value);
+    if (start.kind == VALUE_STRING) {
+        TRY(more, evaluate_extension(render, scope, node->right));
+        TRY(text, value_str(render, more));
+        return namespace_extend(render, owner, target->value, start, text);
+    }
+    TRY(value, syntax_evaluate(render, scope, node->right));
+    return syntax_assign(render, scope, target, value) ? NONE : FAILED;
+}
+
+/* `{{ }}` and `do`. */
 static bool execute_expression(Render *render, Scope *scope, const Syntax *node) {
     Value value = syntax_evaluate(render, scope, node->right);
     if (value_failed(value))
         return false;
-    if (node->kind == SYNTAX_SET)
-        return syntax_assign(render, scope, node->left, value);
     return node->kind == SYNTAX_DO || write_output(render, node->span, value);
 }
 
@@ -117,6 +150,8 @@ static Flow execute_one(Render *render, Scope *scope, const Syntax *node) {
     switch (node->kind) {
     case SYNTAX_TEXT:
         return write_output(render, node->span, node->value) ? FLOW_NEXT : FLOW_FAILED;
+    case SYNTAX_SET:
+        return value_failed(execute_set(render, scope, node)) ? FLOW_FAILED : FLOW_NEXT;
     case SYNTAX_IF:
         return execute_if(render, scope, node);
     case SYNTAX_FOR:

@@ -29,23 +29,56 @@ typedef struct {
     Object object;
     Value value;
     uint32_t position;
+    /* Of a namespace: by name, the room after each string that only the namespace has seen. */
+    Value room;
 } Holder;
 
 static Value holder_new(Arena *arena, const Class *class, Value value) {
     Holder *holder = arena_create(arena, Holder);
-    *holder = (Holder){{class}, value, 0};
+    *holder = (Holder){{class}, value, 0, value_dict(arena)};
     return value_failed(value) ? FAILED : value_object(holder);
 }
 
 static Value namespace_attribute(Render *render G_GNUC_UNUSED, const void *self, const char *name) {
-    return dict_get(((const Holder *)self)->value, name);
+    const Holder *holder = self;
+    dict_remove(holder->room, value_text(name));
+    return dict_get(holder->value, name);
 }
 
 static const Class NAMESPACE = {"Namespace", .attribute = namespace_attribute};
 
-Value namespace_variables(Value value) {
-    const Holder *holder = value_as(value, &NAMESPACE);
-    return holder ? holder->value : ABSENT;
+bool namespace_set(Arena *arena, Value namespace, Value name, Value value) {
+    const Holder *holder = value_as(namespace, &NAMESPACE);
+    if (holder) {
+        dict_remove(holder->room, name);
+        dict_put(arena, holder->value, name, value);
+    }
+    return holder;
+}
+
+Value namespace_peek(Value namespace, Value name) {
+    const Holder *holder = value_as(namespace, &NAMESPACE);
+    return holder ? dict_find(holder->value, name) : ABSENT;
+}
+
+Value namespace_extend(Render *render, Value namespace, Value name, Value start, Value more) {
+    const Holder *holder = value_as(namespace, &NAMESPACE);
+    size_t length = (size_t)start.length + more.length;
+    if (length > JINJA_TEXT_LIMIT)
+        return render_refuse_text(render);
+    Value now = dict_find(holder->value, name), room = dict_find(holder->room, name);
+    bool unseen = value_present(room) && now.text == start.text && now.length == start.length;
+    char *text = (char *)start.text;
+    if (!unseen || room.integer < more.length) {
+        room = value_int((int64_t)(more.length + (unseen ? length : 0)));
+        text = memcpy(arena_alloc(render->arena, start.length + (size_t)room.integer + 1),
+                      start.text, start.length);
+    }
+    memcpy(text + start.length, more.text, more.length);
+    dict_put(render->arena, holder->value, name,
+             (Value){VALUE_STRING, (uint32_t)length, .text = text});
+    dict_put(render->arena, holder->room, name, value_int(room.integer - more.length));
+    return render_has_room(render, 0) ? NONE : FAILED;
 }
 
 static Value new_namespace(Call *call) {

@@ -14,8 +14,13 @@ const Native *filter_find(const char *name);
 Value filter_apply(Render *render, const char *name, Value value, Arguments arguments);
 Value test_apply(Render *render, const char *name, Value value, Arguments arguments);
 
-/* The dict behind a namespace(), or ABSENT for any other value. */
-Value namespace_variables(Value value);
+/* Sets an attribute of a namespace(). False for any other value. */
+bool namespace_set(Arena *arena, Value namespace, Value name, Value value);
+/* An attribute, only to be given to namespace_extend; or ABSENT. */
+Value namespace_peek(Value namespace, Value name);
+/* Sets an attribute to the string `start`, which namespace_peek gave, and then `more`. A string
+ * that nothing else has read grows in place, so a loop that builds one takes linear memory. */
+Value namespace_extend(Render *render, Value namespace, Value name, Value start, Value more);
 /* dict(*arguments), added to `dict`, which is returned. */
 Value dict_fill(Render *render, Value dict, Arguments arguments);
 /* A list of (key, value) tuples. */

@@ -21,6 +21,9 @@ struct Compilation {
     bool (*look_up)(struct Connections *connections, Session *session, Relation relation,
                     CatalogEntry *out, Diagnostics *diags);
     struct Connections *connections;
+    /* Where the target is out of reach: the columns that an input will have once it is built, or
+     * none unless they are certain. May be NULL. */
+    Columns (*foresee)(Compilation *compilation, const Node *input);
     /* SQL that stands in for a reference, or NULL for the usual: mocks, staged rows, copies. A
      * model's mention of its own table is offered too. */
     const char *(*substitute)(Compilation *compilation, const Node *node);

@@ -144,14 +144,22 @@ static void warn_of_amounts(Seed *seed, Field *field, const Look *look, Diagnost
               how_to_keep(seed));
 }
 
-/* Python reads 12_34 as a number. */
-static void note_underscores(Seed *seed, Field *field, Diagnostics *diags) {
+/* Text that dbt takes for another type, which would lose or invent part of it. */
+static const struct {
+    const char *pattern, *because, *type;
+} LOSSY_IN_DBT[] = {
+    {"^\\d[\\d_]*$", "has an underscore", "number"},
+    {"^\\d{4}-\\d\\d-\\d\\dT[\\d:]{8}\\.\\d{7}", "is finer than a microsecond", "timestamp"},
+    {"^\\d{4}-\\d\\d-\\d\\dT\\d\\d$", "has no minutes", "timestamp"},
+};
+
+static void note_lossy_in_dbt(Seed *seed, Field *field, Diagnostics *diags) {
     Sighting cell = seed_find_marked(seed, field, KIND_SET(KIND_TEXT));
-    if (g_ascii_isdigit(*cell.text) && !cell.text[strspn(cell.text, G_CSET_DIGITS "_")])
-        diag_at(diags, SEVERITY_NOTE, seed_sighting_location(seed, field, cell),
-                "column \"%s\" stays text because %s has an underscore; for a number, set "
-                "`column_types`",
-                field->column.name, cell.text);
+    for (size_t i = 0; g_ascii_isdigit(*cell.text) && i < G_N_ELEMENTS(LOSSY_IN_DBT); i++)
+        if (g_regex_match_simple(LOSSY_IN_DBT[i].pattern, cell.text, G_REGEX_RAW, 0))
+            diag_at(diags, SEVERITY_NOTE, seed_sighting_location(seed, field, cell),
+                    "column \"%s\" stays text because %s %s; for a %s, set `column_types`",
+                    field->column.name, cell.text, LOSSY_IN_DBT[i].because, LOSSY_IN_DBT[i].type);
 }
 
 void seed_advise(Seed *seed, Field *field, Diagnostics *diags) {
@@ -176,5 +184,5 @@ void seed_advise(Seed *seed, Field *field, Diagnostics *diags) {
     else if (tally_is_all(tally, KINDS_TEMPORAL))
         explain_moments(seed, field);
     else if (seed_follows_dbt(seed->settings))
-        note_underscores(seed, field, diags);
+        note_lossy_in_dbt(seed, field, diags);
 }

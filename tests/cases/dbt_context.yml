@@ -291,3 +291,122 @@
     models/b.sql: "{{ config(materialized='table') }} select * from {{ ref('a') }} as input"
   steps:
     - {run: run --empty, rows: {FROM a: [[1]], FROM b: []}}
+
+- name: a template sees its hooks, the clock's SQL, which vars exist, and what it put in the context
+  kind: dbt
+  files:
+    macros/m.sql: |
+      {% macro remember(value) %}{% do context.update({"kept": value}, also=2) %}{% endmacro %}
+      {% macro recall() %}{{ context.get('kept', 'nothing') }}{% endmacro %}
+    models/a.sql: |
+      {{ config(pre_hook='select 1') }}
+      select '{{ pre_hooks | map(attribute="sql") | join }} {{ post_hooks }} {{ sql_now }}' as a,
+          '{{ var.has_var("set") }} {{ var.has_var("unset") }} {{ defer_relation }}' as b,
+          '{{ recall() }} {{ remember(1) }}{{ recall() }} {{ context.also }}' as c
+  steps:
+    - run: [run, --vars, "{set: null}"]
+      rows: {FROM a: [["select 1 [] now()", True False None, nothing 1 2]]}
+
+- name: defer_relation is the node's table in the earlier manifest
+  kind: dbt
+  files:
+    models/a.sql: "{{ config(alias=var('as', 'a')) }} select '{{ defer_relation.name }}' as was"
+  steps:
+    - run: [parse, --vars, "{as: old}", --target-path, before]
+    - {run: run --defer --state before, rows: {FROM a: [[old]]}}
+
+- name: lists, structs and maps in a query's result are JSON text
+  kind: dbt
+  files:
+    macros/m.sql: |
+      {% macro go() %}
+        {% set query %}
+          select ['a, b', 'it''s', 'NULL', null, 'é'] as l, {'n': 1, 'o': {'p': [1.5::double, 2]}} as s,
+              map {'k': true} as m
+          union all select [], null, null
+        {% endset %}
+        {% for row in run_query(query) %}{{ print(row | join(' | ')) }}{% endfor %}
+        {{ print(fromjson(run_query('select [3, 4]')[0][0]) | sum) }}
+      {% endmacro %}
+  steps:
+    - run: run-operation go
+      says:
+        - '["a, b", "it''s", "NULL", null, "\u00e9"] | {"n": 1, "o": {"p": [1.5, 2.0]}} | {"k": true}'
+        - "[] | None | None 7"
+
+- name: a string grows in a long loop, and what was read of it stays as it was
+  kind: dbt
+  files:
+    models/a.sql: |
+      {% set ns = namespace(s='', t='', kept=[]) %}
+      {% for i in range(50000) %}
+        {% set ns.s = ns.s ~ 'column_' ~ i % 10 ~ ', ' %}{% set ns.t = ns.t + 'x' + 'y' %}
+        {% if i in (2, 5) %}{% do ns.kept.append(ns.t) %}{% endif %}
+      {% endfor %}
+      {% macro meddle() %}{% set ns.u = ns.u ~ 'lost' %}!{% endmacro %}
+      {% set ns.u = 'a' %}{% set ns.u = ns.u ~ 'b' %}{% set ns.u = ns.u ~ 'c' %}
+      {% set ns.u = ns.u ~ meddle() %}{% set ns.u = ns.u ~ ns.u %}
+      select {{ ns.s | length }} as s, '{{ ns.kept | map("upper") | join(" ") }}' as t, '{{ ns.u }}' as u
+  steps:
+    - {run: run, rows: {FROM a: [[500000, XYXYXY XYXYXYXYXYXY, "abc!abc!"]]}}
+
+- name: compile prints inline SQL and a node that is named, and a JSON log is refused
+  kind: dbt
+  files:
+    models/a.sql: "select {{ 6 * 7 }} as n"
+    models/b.sql: "select {{ 6 * 8 }} as n"
+  steps:
+    - {run: [compile, --inline, "select {{ 1 + 1 }} from {{ ref('a').name }}"], stdout: "select 2 from a\n"}
+    - {run: [compile, --inline, "{{ ref('c') }}"], exit: 1, says: 'unknown model, seed or snapshot "c"'}
+    - {run: compile -s a, says: select 42 as n}
+    - {run: compile, never: select 4}
+    - {run: run --log-format json, exit: 2, says: 'the log format "json" is not supported'}
+    - {run: run, env: {DBT_LOG_FORMAT: json}, exit: 2, says: run_results.json}
+    - {run: run --log-format text}
+
+- name: validate answers a template's questions about inputs whose columns are certain
+  kind: dbt
+  files:
+    seeds/plants.csv: "site,staff\nA,3\n"
+    models/sources.yml: |
+      sources: [{name: raw, schema: main, tables: [{name: plants}, {name: outside, columns: [{name: x, data_type: int}]}]}]
+    macros/m.sql: |
+      {% macro numbers(relation) %}
+        {{ adapter.get_columns_in_relation(relation) | selectattr('dtype', 'eq', 'INTEGER') | map(attribute='name') | join(', ') }}
+      {% endmacro %}
+    models/a.sql: |
+      {% set plants = source('raw', 'plants') %}
+      select {{ numbers(plants) if load_relation(plants) else 'nothing' }} from {{ plants }}
+    models/b.sql: "select staff from {{ ref('a') }}"
+  steps:
+    - {run: validate, says: "0 errors", never: not checked}
+    - write: {models/b.sql: "select site from {{ ref('a') }}"}
+      run: validate
+      exit: 1
+      says: ["models/b.sql:1:8: error"]
+    - write: {models/b.sql: "select {{ numbers(source('raw', 'outside')) }}, y from {{ source('raw', 'outside') }}"}
+      run: validate
+      says: needs the database
+
+- name: dates in YAML, floats from a query, unset config and the selection have dbt's kinds of value
+  kind: dbt
+  files:
+    dbt_project.yml: |
+      name: shop
+      profile: shop
+      vars: {day: 2020-02-28, text: "2020-02-28", moments: [2020-02-28T10:00:00, 2020-02-28 10:00, 2020-13-45]}
+    models/a.sql: |
+      {% set day, float = var('day'), run_query('select 0.1::double, 1e-5::double')[0] if execute else [0, 0] %}
+      {% call statement('q', fetch_result=true) %}select 1, 2{% endcall %}
+      select '{{ day.year }} {{ day + modules.datetime.timedelta(2) }} {{ var("text") is string }} {{ var("moments") | join("/") }}' as a,
+          '{{ float[0] * 3 }} {{ float[1] }} {{ load_result("q").data if execute }}' as b,
+          '{{ config.get("unique_key", 1) }} {{ config.get("mine", 2) }} {{ config.get("pre_hook") }} {{ model.config.unique_key is defined }} [{{ model.version }}]' as c,
+          '{{ invocation_args_dict.select | join("&") }} {{ invocation_args_dict.exclude }}' as d
+  steps:
+    - run: run -s a shop
+      rows:
+        FROM a:
+          - - 2020 2020-03-01 True 2020-02-28 10:00:00/2020-02-28 10:00/2020-13-45
+            - 0.3 0.00001 [(1, 2)]
+            - None 2 [] False []
+            - a&shop ()

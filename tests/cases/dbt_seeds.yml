@@ -211,3 +211,15 @@
   files: {seeds/bad.csv: "a,b\n\"1\n", models/m.sql: select 1 as x}
   steps:
     - {run: run, says: PASS=1}
+
+- name: a time that dbt would cut short stays text, with a note
+  kind: dbt
+  files:
+    seeds/s.csv: "fine,coarse\n2020-03-01T10:00:00.123456789,2020-03-01T10\n"
+  steps:
+    - run: seed
+      says: ["is finer than a microsecond; for a timestamp, set `column_types`", has no minutes]
+      rows: {FROM s: [["2020-03-01T10:00:00.123456789", "2020-03-01T10"]]}
+    - write: {seeds/s.yml: "seeds: [{name: s, config: {column_types: {fine: timestamp_ns}}}]"}
+      run: seed
+      rows: {SELECT fine FROM s: [["2020-03-01 10:00:00.123456789"]]}

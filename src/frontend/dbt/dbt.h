@@ -79,6 +79,7 @@ typedef struct DbtNode {
      * "pre-hook" and "post-hook". During the first rendering it lacks the node's own config(). */
     const Yaml *config;
     Relation relation; /* `this`. Provisional during the first rendering. */
+    Relation earlier;  /* under --defer, its table in the earlier manifest; else it has no name */
     /* Parts of the relation that print without quotes: a source's `quoting`, or the project's. */
     bool bare_database, bare_schema, bare_identifier;
     const char *external_location; /* a source that prints as this SQL instead, or NULL */

@@ -70,6 +70,49 @@ static bool names_nothing(const Diagnostic *error) {
            (strstr(error->message, "does not exist") || strstr(error->message, "_NOT_FOUND"));
 }
 
+static Value column_list(Arena *arena, Columns columns) {
+    Value list = value_list(arena);
+    for (unsigned i = 0; i < columns.count; i++)
+        value_append(arena, list,
+                     column_new(arena, columns.items[i].name, columns.items[i].engine_type));
+    return list;
+}
+
+/* The input of `node` that builds the table with that dialect_relation_key, or NULL. */
+static const Node *find_builder(Arena *arena, const Node *node, const Dialect *dialect,
+                                const char *key) {
+    LIST_EACH (const Reference, reference, node->references) {
+        const Node *input = reference->node;
+        const DbtNode *from = input->frontend;
+        if (from->external_location ||
+            strcmp(dialect_relation_key(dialect, arena, from->relation), key) != 0)
+            continue;
+        if (input->kind == NODE_SOURCE)
+            return find_builder(arena, input, dialect, key);
+        return node_is_stored(input) ? input : NULL;
+    }
+    return NULL;
+}
+
+/* Without the target: (type, columns) of a relation that is built before this node, if they are
+ * certain. Otherwise None. */
+static Value foresee(Call *call) {
+    Compilation *compilation = renderer_of(call->render)->compilation;
+    Relation relation = {value_text_or(call->args[0], NULL), value_text_or(call->args[1], NULL),
+                         value_text_or(call->args[2], NULL)};
+    if (!compilation || !compilation->foresee || !relation.name)
+        return NONE;
+    const Dialect *dialect = compilation_dialect(compilation);
+    const Node *input = find_builder(call->arena, compilation->node, dialect,
+                                     dialect_relation_key(dialect, call->arena, relation));
+    Columns columns = input ? compilation->foresee(compilation, input) : (Columns){0};
+    if (!columns.count)
+        return NONE;
+    bool is_view = input->kind == NODE_MODEL && input->materialization == MATERIALIZE_VIEW;
+    return value_pair(call->arena, value_text(is_view ? "view" : "table"),
+                      column_list(call->arena, columns));
+}
+
 /* The columns of a query. With `missing_ok`, a table that does not exist has none. */
 static Value describe(Call *call) {
     Value list = value_list(call->arena);
@@ -83,10 +126,7 @@ static Value describe(Call *call) {
         bool excused = value_truth(call->args[1]) && names_nothing(diagnostics_first_error(&diags));
         return excused ? list : fail_in_engine(call->render, &diags);
     }
-    for (unsigned i = 0; i < columns.count; i++)
-        value_append(call->arena, list,
-                     column_new(call->arena, columns.items[i].name, columns.items[i].engine_type));
-    return list;
+    return column_list(call->arena, columns);
 }
 
 static Relation named_by_arguments(const Call *call, const Session *session) {
@@ -173,6 +213,7 @@ static const Native METHODS[] = {
     {"execute", "sql:s | auto_begin fetch limit", execute, 0},
     {"_describe", "sql:s | missing_ok", describe, 0},
     {"_look_up", "database schema | identifier", look_up, 0},
+    {"_foresee", "database schema identifier", foresee, 0},
     {"_builds_increment", "", builds_increment, 0},
     {"_response", "*", new_response, 0},
     {"_string", "text", string_literal, 0},

@@ -1,22 +1,39 @@
 /* The functions and filters that every template has, also one in a YAML file. */
 #include "frontend/dbt/context/renderer.h"
 
+static const Yaml *find_var(const Renderer *renderer, const char *name) {
+    const Yaml *override = renderer_override(renderer, "vars", name);
+    const DbtPackage *package = renderer->scope == SCOPE_PROPERTIES ? renderer->package : NULL;
+    return override ? override : dbt_var(renderer->dbt, package, name);
+}
+
 /* A var that is a string is a template in its turn, except in YAML. */
 static Value var(Call *call) {
     Renderer *renderer = renderer_of(call->render);
     const char *name = call->args[0].text;
-    const Yaml *value = renderer_override(renderer, "vars", name);
-    if (!value)
-        value = dbt_var(renderer->dbt,
-                        renderer->scope == SCOPE_PROPERTIES ? renderer->package : NULL, name);
-    if (value && value->kind == YAML_STRING && renderer->stage != STAGE_YAML)
-        return renderer_evaluate(renderer, value->text, false);
-    if (value)
-        return value_from_yaml(call->arena, value);
+    const Yaml *found = find_var(renderer, name);
+    Value value = value_from_yaml(call->arena, found);
+    if (value.kind == VALUE_STRING && renderer->stage != STAGE_YAML)
+        return renderer_evaluate(renderer, value.text, false);
+    if (found)
+        return value;
     if (value_present(call->args[1]) || renderer->stage == STAGE_PARSE)
         return value_or(call->args[1], NONE);
     return jinja_fail(call->render, "the var \"%s\" is not set, and has no default", name);
 }
+
+static Value var_call(Render *render, const void *self G_GNUC_UNUSED, Arguments arguments) {
+    static const Native VAR = {"var", "var_name:s | default", var, 0};
+    return native_call(render, &VAR, ABSENT, arguments);
+}
+
+static Value has_var(Call *call) {
+    return value_bool(find_var(renderer_of(call->render), call->args[0].text));
+}
+
+static const Native VAR_METHODS[] = {{"has_var", "var_name:s", has_var, 0}, {0}};
+
+const Object DBT_VAR = {&(const Class){"var", VAR_METHODS, .call = var_call}};
 
 static Value env_var(Call *call) {
     const Renderer *renderer = renderer_of(call->render);
@@ -135,7 +152,6 @@ static Value local_md5(Call *call) {
 }
 
 const Native BASE_FUNCTIONS[] = {
-    {"var", "var_name:s | default", var, 0},
     {"return", "data", leave_macro, 0},
     {"env_var", "var:s | default", env_var, 0},
     {"doc", "first:s | second:s", doc, 0},

@@ -41,11 +41,39 @@ static Value get_schema(Renderer *renderer) {
 }
 
 static Value get_model(Renderer *renderer) {
-    return renderer->node ? node_value(renderer, renderer->node) : value_dict(arena_of(renderer));
+    return renderer->node ? model_value(renderer) : value_dict(arena_of(renderer));
 }
 
 static Value get_sql(Renderer *renderer) {
     return renderer->in_hook ? value_text(renderer->compilation->node_sql) : NONE;
+}
+
+static Value get_sql_now(Renderer *renderer) {
+    return value_call_method(&renderer->render, value_object(&DBT_ADAPTER), "date_function", NULL,
+                             0);
+}
+
+static Value hooks_of(Renderer *renderer, const char *key) {
+    if (!renderer->node)
+        return NONE;
+    const Yaml *hooks = yaml_get(renderer->node->config, key);
+    return hooks ? value_from_yaml(arena_of(renderer), hooks) : value_list(arena_of(renderer));
+}
+
+static Value get_pre_hooks(Renderer *renderer) {
+    return hooks_of(renderer, "pre-hook");
+}
+
+static Value get_post_hooks(Renderer *renderer) {
+    return hooks_of(renderer, "post-hook");
+}
+
+static Value get_defer_relation(Renderer *renderer) {
+    if (!renderer->node || !renderer->node->earlier.name)
+        return NONE;
+    DbtNode deferred = *renderer->node;
+    deferred.relation = deferred.earlier;
+    return relation_of_node(renderer, &deferred);
 }
 
 static Value get_project_name(Renderer *renderer) {
@@ -90,9 +118,9 @@ static Value get_api(Renderer *renderer) {
 static Value read_flags(Renderer *renderer, bool upper) {
     static const char *const SWITCHES[] = {"full-refresh", "store-failures", "empty", "fail-fast",
                                            "warn-error",   "debug",          "quiet"};
-    static const char *const OPTIONS[] = {"select",      "exclude",     "selector",
-                                          "target",      "threads",     "profiles-dir",
-                                          "project-dir", "target-path", "indirect-selection"};
+    static const char *const OPTIONS[] = {"selector",          "target",      "threads",
+                                          "profiles-dir",      "project-dir", "target-path",
+                                          "indirect-selection"};
     Arena *arena = arena_of(renderer);
     Value flags = value_dict(arena);
     for (size_t i = 0; i < G_N_ELEMENTS(SWITCHES) + G_N_ELEMENTS(OPTIONS); i++) {
@@ -102,6 +130,14 @@ static Value read_flags(Renderer *renderer, bool upper) {
         dict_set(arena, flags, g_strdelimit(key, "-", '_'),
                  is_switch ? value_bool(dbt_switch(renderer->dbt, name))
                            : value_text(dbt_flag(renderer->dbt, name)));
+    }
+    for (const char *const *name = (const char *const[]){"select", "exclude", NULL}; *name;
+         name++) {
+        const char *words = dbt_flag(renderer->dbt, *name);
+        TRY(items,
+            value_call_method(&renderer->render, value_text(words ? words : ""), "split", NULL, 0));
+        items.kind = VALUE_TUPLE;
+        dict_set(arena, flags, upper ? arena_take(arena, g_ascii_strup(*name, -1)) : *name, items);
     }
     dict_set(arena, flags, upper ? "WHICH" : "which",
              value_text(renderer->dbt->project->options.command));
@@ -191,11 +227,26 @@ static Value context_attribute(Render *render, const void *self G_GNUC_UNUSED, c
     return find_global(render, name);
 }
 
-static const Native MAPPING_METHODS[] = {{"get", "key:s | default", get_attribute, 0}, {0}};
+/* Packages keep their state in the context, where it lasts for the render. */
+static Value context_update(Call *call) {
+    Renderer *renderer = renderer_of(call->render);
+    if (!value_present(renderer->added))
+        renderer->added = value_dict(call->arena);
+    dict_update(call->arena, renderer->added, value_plain(call->args[0]));
+    dict_update(call->arena, renderer->added, call->rest.keywords);
+    return NONE;
+}
+
+/* `builtins` has all but the first. */
+static const Native CONTEXT_METHODS[] = {
+    {"update", "| other *", context_update, 0},
+    {"get", "key:s | default", get_attribute, 0},
+    {0},
+};
 static const Object CONTEXT = {
-    &(const Class){"context", MAPPING_METHODS, .attribute = context_attribute, .is_mapping = true}};
+    &(const Class){"context", CONTEXT_METHODS, .attribute = context_attribute, .is_mapping = true}};
 static const Object BUILTINS = {
-    &(const Class){"builtins", MAPPING_METHODS, .attribute = find_member, .is_mapping = true}};
+    &(const Class){"builtins", CONTEXT_METHODS + 1, .attribute = find_member, .is_mapping = true}};
 
 /* Each is an object, or is worked out on first use. */
 static const struct {
@@ -208,6 +259,7 @@ static const struct {
     {"adapter", STAGE_PARSE, .object = &DBT_ADAPTER},
     {"exceptions", STAGE_PARSE, .object = &DBT_EXCEPTIONS},
     {"column", STAGE_PARSE, .object = &COLUMN_TYPE},
+    {"var", STAGE_YAML, .object = &DBT_VAR},
     {"context", STAGE_YAML, .object = &CONTEXT},
     {"builtins", STAGE_YAML, .object = &BUILTINS},
     {"execute", STAGE_PARSE, .get = get_execute},
@@ -217,6 +269,10 @@ static const struct {
     {"model", STAGE_PARSE, .get = get_model},
     {"sql", STAGE_PARSE, .get = get_sql},
     {"compiled_code", STAGE_PARSE, .get = get_sql},
+    {"sql_now", STAGE_PARSE, .get = get_sql_now},
+    {"pre_hooks", STAGE_PARSE, .get = get_pre_hooks},
+    {"post_hooks", STAGE_PARSE, .get = get_post_hooks},
+    {"defer_relation", STAGE_PARSE, .get = get_defer_relation},
     {"graph", STAGE_PARSE, .get = graph_value},
     {"api", STAGE_PARSE, .get = get_api},
     {"database", STAGE_PARSE, .get = get_database},
@@ -263,6 +319,9 @@ static Value find_member(Render *render, const void *self G_GNUC_UNUSED, const c
 
 static Value find_global(Render *render, const char *name) {
     const Renderer *renderer = renderer_of(render);
+    Value added = dict_get(renderer->added, name);
+    if (value_present(added))
+        return added;
     if (renderer->stage > STAGE_YAML) {
         Value value = macro_find(renderer, NULL, name);
         if (value_present(value) || value_present(value = namespace_find(renderer, name)))

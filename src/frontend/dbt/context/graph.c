@@ -39,10 +39,23 @@ typedef struct {
     Renderer *renderer;
     const DbtNode *node;
     Value entry;
+    bool omits_none;
 } NodeValue;
 
 static Value describe(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
     return value_from_yaml(arena, dbt_describe(dbt, arena, node));
+}
+
+static Value without_none(Arena *arena, Value fields) {
+    Value kept = value_dict(arena);
+    ENTRIES_EACH (field, fields) {
+        bool is_config =
+            value_equal(field->key, value_text("config")) && field->value.kind == VALUE_DICT;
+        if (field->value.kind != VALUE_NONE)
+            dict_put(arena, kept, field->key,
+                     is_config ? without_none(arena, field->value) : field->value);
+    }
+    return kept;
 }
 
 static Value node_entry(const void *self) {
@@ -51,6 +64,8 @@ static Value node_entry(const void *self) {
     if (value_present(value->entry))
         return value->entry;
     value->entry = describe(renderer->dbt, renderer->render.arena, value->node);
+    if (value->omits_none)
+        value->entry = without_none(renderer->render.arena, value->entry);
     const char *sql =
         renderer->in_hook && value->node == renderer->node ? renderer->compilation->node_sql : NULL;
     if (sql) {
@@ -77,8 +92,14 @@ static const Class NODE = {"dict", RECORD_METHODS, .attribute = node_attribute,
 
 Value node_value(Renderer *renderer, const DbtNode *node) {
     NodeValue *value = arena_create(renderer->render.arena, NodeValue);
-    *value = (NodeValue){{&NODE}, renderer, node, ABSENT};
+    *value = (NodeValue){{&NODE}, renderer, node, ABSENT, false};
     return value_object(value);
+}
+
+Value model_value(Renderer *renderer) {
+    Value model = node_value(renderer, renderer->node);
+    ((NodeValue *)model.object)->omits_none = true;
+    return model;
 }
 
 /* `graph` is as large as the project, so it is made once, by the first render that wants it. */

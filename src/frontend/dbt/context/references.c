@@ -1,4 +1,5 @@
 /* ref(), source() and config(): the first pass notes their calls, and the second answers them. */
+#include "frontend/dbt/config.h"
 #include "frontend/dbt/context/renderer.h"
 #include "frontend/dbt/data.h"
 
@@ -113,6 +114,17 @@ static const Yaml *setting(const Call *call, const char *key) {
     return renderer->node ? dbt_config(renderer->dbt, renderer->node, key) : NULL;
 }
 
+/* A key that every node of the kind has gives None, and never the caller's default. */
+static const Yaml *setting_or_null(const Call *call, const char *key) {
+    const Renderer *renderer = renderer_of(call->render);
+    if (!renderer->node)
+        return NULL;
+    if (strcmp(key, "pre_hook") == 0 || strcmp(key, "post_hook") == 0)
+        key = g_strdelimit(arena_strdup(call->arena, key), "_", '-');
+    const Yaml *own = data_find(renderer->node->config, key);
+    return own ? own : data_find(dbt_config_defaults(renderer->dbt, renderer->node->kind), key);
+}
+
 enum { REQUIRED = 1, IN_META = 2 };
 
 static Value config_get(Call *call) {
@@ -121,7 +133,7 @@ static Value config_get(Call *call) {
     if (renderer_of(call->render)->stage == STAGE_PARSE)
         return value_text("");
     const Yaml *value =
-        how & IN_META ? data_find(setting(call, "meta"), name) : setting(call, name);
+        how & IN_META ? data_find(setting(call, "meta"), name) : setting_or_null(call, name);
     if (value)
         return value_from_yaml(call->arena, value);
     return how & REQUIRED ? jinja_fail(call->render, "the config \"%s\" is required", name)

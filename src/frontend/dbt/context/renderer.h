@@ -39,6 +39,7 @@ typedef struct {
     bool in_hook;
     bool native;    /* the result need not be text, so as_bool and its siblings convert */
     Value computed; /* a dict of the globals that have been worked out, or ABSENT */
+    Value added;    /* a dict of the globals that context.update() has set, or ABSENT */
 } Renderer;
 
 static inline Renderer *renderer_of(Render *render) {
@@ -60,8 +61,10 @@ Value get_attribute(Call *call);
 /* graph.c */
 struct SharedGraph *shared_graph_new(Arena *arena);
 Value graph_value(Renderer *renderer);
-/* What `model` is for that node. */
+/* A node's entry in the manifest. */
 Value node_value(Renderer *renderer, const DbtNode *node);
+/* The same for the renderer's own node, where as in dbt a field that is None is undefined. */
+Value model_value(Renderer *renderer);
 /* An object with the attributes in the dict `fields`, which prints as its `_message`. */
 Value record_new(Arena *arena, Value fields);
 
@@ -74,7 +77,7 @@ Value macro_dispatch(Renderer *renderer, const char *name, const char *namespace
 
 /* functions.c, references.c */
 extern const Native BASE_FUNCTIONS[], NODE_FUNCTIONS[], CONVERSION_FILTERS[];
-extern const Object DBT_EXCEPTIONS, DBT_CONFIG;
+extern const Object DBT_VAR, DBT_EXCEPTIONS, DBT_CONFIG;
 
 /* relation.c, column.c, table.c, adapter.c */
 extern const Object RELATION_TYPE, COLUMN_TYPE, DBT_ADAPTER;

@@ -171,8 +171,17 @@ typedef enum {
     CELL_FLOAT,
     CELL_SINGLE, /* DuckDB hands dbt its 32-bit floats widened, so 3.3 is 3.299999952316284 */
     CELL_DATE,
-    CELL_DATETIME
+    CELL_DATETIME,
+    CELL_NESTED, /* a list, a struct or a map, which dbt gives as JSON text */
 } CellKind;
+
+static bool is_nested(const Dialect *dialect, const char *type) {
+    if (dialect == &DIALECT_POSTGRES)
+        return g_str_has_suffix(type, "]") || g_str_has_prefix(type, "json");
+    return dialect == &DIALECT_DUCKDB &&
+           (g_str_has_suffix(type, "]") || g_str_has_prefix(type, "struct(") ||
+            g_str_has_prefix(type, "map("));
+}
 
 static CellKind cell_kind(const Dialect *dialect, const Column *column) {
     static const CellKind KINDS[TYPE_OTHER + 1] = {
@@ -190,10 +199,18 @@ static CellKind cell_kind(const Dialect *dialect, const Column *column) {
     if (column->type.kind != TYPE_OTHER)
         return KINDS[column->type.kind];
     g_autofree char *name = g_ascii_strdown(column->engine_type, -1);
-    return g_strv_contains(OTHER_INTEGERS, name) ? CELL_INTEGER
-           : g_str_has_prefix(name, "numeric")   ? CELL_DECIMAL
-           : g_str_has_prefix(name, "timestamp") ? CELL_DATETIME
-                                                 : CELL_TEXT;
+    return is_nested(dialect, name)                ? CELL_NESTED
+           : g_strv_contains(OTHER_INTEGERS, name) ? CELL_INTEGER
+           : g_str_has_prefix(name, "numeric")     ? CELL_DECIMAL
+           : g_str_has_prefix(name, "timestamp")   ? CELL_DATETIME
+                                                   : CELL_TEXT;
+}
+
+/* agate makes a decimal of the digits that a float prints with, so 0.1 * 3 is 0.3. */
+static Value decimal_of(Arena *arena, double real) {
+    g_autoptr(GString) digits = g_string_new(NULL);
+    value_print(digits, value_float(real));
+    return value_or(decimal_parse(arena, digits->str), value_float(real));
 }
 
 /* What has no value of its kind, such as the date 'infinity', stays text. */
@@ -209,9 +226,9 @@ static Value read_cell(Arena *arena, CellKind kind, Value text) {
     case CELL_DECIMAL:
         return value_or(decimal_parse(arena, text.text), text);
     case CELL_FLOAT:
-        return value_float(g_ascii_strtod(text.text, NULL));
+        return decimal_of(arena, g_ascii_strtod(text.text, NULL));
     case CELL_SINGLE:
-        return value_float((float)g_ascii_strtod(text.text, NULL));
+        return decimal_of(arena, (float)g_ascii_strtod(text.text, NULL));
     case CELL_DATE:
     case CELL_DATETIME:
         return value_or(datetime_parse(arena, text.text), text);
@@ -225,16 +242,19 @@ typedef struct {
     Render *render;
     Table *table;
     CellKind *kinds;
+    const char **types; /* as the engine names them */
     bool failed;
 } Reader;
 
 static void read_columns(RowSink *sink, Columns columns) {
-    static const char *const TYPE_NAMES[] = {"Text",   "Boolean", "Integer", "Number",
-                                             "Number", "Number",  "Date",    "DateTime"};
+    static const char *const TYPE_NAMES[] = {"Text",   "Boolean", "Integer",  "Number", "Number",
+                                             "Number", "Date",    "DateTime", "Text"};
     Reader *reader = (Reader *)sink;
     Arena *arena = reader->render->arena;
     reader->kinds = arena_array(arena, CellKind, columns.count);
+    reader->types = arena_array(arena, const char *, columns.count);
     for (unsigned i = 0; i < columns.count; i++) {
+        reader->types[i] = arena_strdup(arena, columns.items[i].engine_type);
         Value name = value_text(arena_strdup(arena, columns.items[i].name));
         reader->kinds[i] =
             cell_kind(renderer_dialect(renderer_of(reader->render)), &columns.items[i]);
@@ -266,12 +286,55 @@ static bool read_row(RowSink *sink, const char *const *cells, const size_t *leng
     return !reader->failed;
 }
 
+static Value *cell_at(Value rows, uint32_t row, unsigned column) {
+    return &value_plain(rows.list->items[row]).list->items[column];
+}
+
+/* Rewrites a column as Python writes JSON. Only the engine can read its own text for such values,
+ * so they go back to it; the user's query is not run again. */
+static Value convert_to_json(const Reader *reader, unsigned column, Session *session,
+                             Diagnostics *diags) {
+    Render *render = reader->render;
+    Value rows = reader->table->rows;
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(
+        sql,
+        "SELECT n, CAST(to_json(CAST(cell AS %s)) AS TEXT) FROM (VALUES (-1, CAST(NULL AS TEXT))",
+        reader->types[column]);
+    for (uint32_t i = 0; i < rows.list->count; i++) {
+        const Value *cell = cell_at(rows, i, column);
+        if (cell->kind != VALUE_STRING)
+            continue;
+        g_string_append_printf(sql, ", (%u, ", i);
+        dialect_append_string(session_dialect(session), sql, cell->text, cell->length);
+        g_string_append_c(sql, ')');
+    }
+    g_string_append(sql, ") AS cells (n, cell) WHERE n >= 0");
+    TRY(converted, table_query(render, session, sql->str, diags));
+    Value pairs = value_plain(converted);
+    ITEMS_EACH (row, pairs) {
+        const Value *pair = value_plain(*row).list->items;
+        g_autoptr(json_t) json = json_loads(pair[1].text, JSON_DECODE_ANY, NULL);
+        Value value = json ? value_from_json(render->arena, json) : pair[1];
+        if (value.kind == VALUE_LIST || value.kind == VALUE_DICT)
+            value = value_dump_json(render, value, false, -1);
+        if (value_failed(value))
+            return FAILED;
+        *cell_at(rows, (uint32_t)pair[0].integer, column) = value;
+    }
+    return NONE;
+}
+
 Value table_query(Render *render, Session *session, const char *sql, Diagnostics *diags) {
     Value table = table_empty(render->arena);
     Reader reader = {{read_columns, read_row}, render, .table = (Table *)table.object};
-    return session_ops(session)->query(session, sql, &reader.sink, diags) && !reader.failed
-               ? table
-               : FAILED;
+    if (!session_ops(session)->query(session, sql, &reader.sink, diags) || reader.failed)
+        return FAILED;
+    for (unsigned i = 0; i < reader.table->names.list->count; i++)
+        if (reader.kinds[i] == CELL_NESTED &&
+            value_failed(convert_to_json(&reader, i, session, diags)))
+            return FAILED;
+    return table;
 }
 
 bool table_has_columns(Value value) {

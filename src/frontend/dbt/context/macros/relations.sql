@@ -15,7 +15,9 @@
 
 {% macro store_result(name, response, agate_table=none) %}
     {%- set table = adapter.execute('')[1] if agate_table is none else agate_table %}
-    {%- do _sql_results.update({name: {'response': response, 'table': table, 'data': table | map('list') | list}}) -%}
+    {%- set data = [] %}
+    {%- for row in table %}{% do data.append(row.values()) %}{% endfor %}
+    {%- do _sql_results.update({name: {'response': response, 'table': table, 'data': data}}) -%}
 {% endmacro %}
 
 {% macro store_raw_result(name, message=none, code=none, rows_affected=none, agate_table=none) %}
@@ -44,6 +46,8 @@
 {% enddispatched %}
 
 {% dispatched get_columns_in_relation(relation) %}
+    {% set foreseen = adapter._foresee(relation.database, relation.schema, relation.identifier) %}
+    {% do return(foreseen[1]) if foreseen %}
     {% set real = relation.replace_path(identifier=relation.identifier) %} {# not a mock of it #}
     {{ return(adapter._describe('select * from ' ~ real.render(), missing_ok=true)) }}
 {% enddispatched %}

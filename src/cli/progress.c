@@ -103,7 +103,8 @@ static void on_finished(RunObserver *observer, const NodeResult *result) {
     if (status_is_failure(result->status) || (progress->shows_lines && !progress->console->quiet))
         (progress->project->conventions.dbt_wording ? print_dbt_line : print_line)(progress, arena,
                                                                                    result);
-    if (progress->shows_sql && result->compiled)
+    if (result->compiled &&
+        (progress->shows_sql || g_strcmp0(progress->shows_sql_of, result->node->name) == 0))
         console_print(progress->console, STYLE_PLAIN, "-- %s\n%s;\n\n", result->node->name,
                       result->compiled + strspn(result->compiled, "\r\n"));
     if (result->sample)
@@ -130,7 +131,7 @@ void progress_expect(Progress *progress, const GPtrArray *nodes) {
         progress->name_width = MAX(progress->name_width, (int)MIN(strlen(node->name), WIDEST_NAME));
 }
 
-static void print_dbt_summary(Console *console, StatusCounts counts) {
+static void print_dbt_summary(Console *console, StatusCounts counts, unsigned idle) {
     if (counts.failed)
         console_print(console, STYLE_RED, "\nCompleted with %u error%s and %u warning%s\n",
                       counts.failed, text_plural(counts.failed), counts.warned,
@@ -141,9 +142,9 @@ static void print_dbt_summary(Console *console, StatusCounts counts) {
     else
         console_print(console, STYLE_GREEN, "\nCompleted successfully\n");
     console_print(console, STYLE_PLAIN,
-                  "\nDone. PASS=%u WARN=%u ERROR=%u SKIP=%u NO-OP=0 TOTAL=%u\n", counts.succeeded,
-                  counts.warned, counts.failed, counts.skipped,
-                  counts.succeeded + counts.warned + counts.failed + counts.skipped);
+                  "\nDone. PASS=%u WARN=%u ERROR=%u SKIP=%u NO-OP=%u TOTAL=%u\n", counts.succeeded,
+                  counts.warned, counts.failed, counts.skipped, idle,
+                  counts.succeeded + counts.warned + counts.failed + counts.skipped + idle);
 }
 
 void progress_summary(Progress *progress, const RunReport *report) {
@@ -151,7 +152,7 @@ void progress_summary(Progress *progress, const RunReport *report) {
     if (progress->console->quiet)
         return;
     if (progress->project->conventions.dbt_wording) {
-        print_dbt_summary(progress->console, counts);
+        print_dbt_summary(progress->console, counts, progress->idle);
         return;
     }
     g_autoptr(Arena) arena = arena_new();

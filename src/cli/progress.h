@@ -9,9 +9,11 @@ typedef struct {
     Console *console;
     const Project *project;
     unsigned done, total;
+    unsigned idle; /* selected nodes that need no work, which dbt counts as NO-OP */
     int name_width;
     bool shows_sql;
-    bool shows_lines; /* for nodes that succeed */
+    bool shows_lines;         /* for nodes that succeed */
+    const char *shows_sql_of; /* the name of a node whose SQL is printed in any case, or NULL */
 } Progress;
 
 Progress progress_new(Console *console, const Project *project);

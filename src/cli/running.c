@@ -61,6 +61,10 @@ int running_main(Invocation *invocation, NodeKinds kinds, RunningMode mode) {
     Progress progress = progress_new(&invocation->console, project);
     progress.shows_lines = mode == RUNNING_BUILDS;
     progress.shows_sql = mode == RUNNING_PRINTS || invocation_switch(invocation, "verbose");
+    LIST_EACH (const Node, node, nodes)
+        progress.idle += node->kind == NODE_EXPOSURE;
+    if (mode == RUNNING_COMPILES && project->conventions.dbt_wording)
+        progress.shows_sql_of = invocation_flag(invocation, "select");
     g_autoptr(Run) run = run_new(project, nodes, &options, &progress.observer);
     progress_expect(&progress, run_nodes(run));
     if (!run_start(run, &invocation->diags))

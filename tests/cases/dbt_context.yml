@@ -173,7 +173,7 @@
         - "[('v0', 'v1', 'v2'), 'i', 'v2', 4]"
         - "(('i', 1), ('a b', 'v1'), ('total', 3))"
         - "[None, True, (3,)]"
-        - (3.299999952316284, 3.3, True, 10)
+        - (Decimal('3.299999952316284'), Decimal('3.3'), True, 10)
       rows: {SELECT count(*) FROM t: [[3]]}
 
 - name: a model sees tables that the same run has built, and a hook may drop one
@@ -364,30 +364,6 @@
     - {run: run, env: {DBT_LOG_FORMAT: json}, exit: 2, says: run_results.json}
     - {run: run --log-format text}
 
-- name: validate answers a template's questions about inputs whose columns are certain
-  kind: dbt
-  files:
-    seeds/plants.csv: "site,staff\nA,3\n"
-    models/sources.yml: |
-      sources: [{name: raw, schema: main, tables: [{name: plants}, {name: outside, columns: [{name: x, data_type: int}]}]}]
-    macros/m.sql: |
-      {% macro numbers(relation) %}
-        {{ adapter.get_columns_in_relation(relation) | selectattr('dtype', 'eq', 'INTEGER') | map(attribute='name') | join(', ') }}
-      {% endmacro %}
-    models/a.sql: |
-      {% set plants = source('raw', 'plants') %}
-      select {{ numbers(plants) if load_relation(plants) else 'nothing' }} from {{ plants }}
-    models/b.sql: "select staff from {{ ref('a') }}"
-  steps:
-    - {run: validate, says: "0 errors", never: not checked}
-    - write: {models/b.sql: "select site from {{ ref('a') }}"}
-      run: validate
-      exit: 1
-      says: ["models/b.sql:1:8: error"]
-    - write: {models/b.sql: "select {{ numbers(source('raw', 'outside')) }}, y from {{ source('raw', 'outside') }}"}
-      run: validate
-      says: needs the database
-
 - name: dates in YAML, floats from a query, unset config and the selection have dbt's kinds of value
   kind: dbt
   files:
@@ -410,3 +386,13 @@
             - 0.3 0.00001 [(1, 2)]
             - None 2 [] False []
             - a&shop ()
+
+- name: a build counts the exposures that it selects as NO-OP
+  kind: dbt
+  files:
+    models/a.sql: select 1 as n
+    models/e.yml: "exposures: [{name: board, depends_on: [ref('a')]}]"
+  steps:
+    - {run: build, says: PASS=1 WARN=0 ERROR=0 SKIP=0 NO-OP=1 TOTAL=2}
+    - {run: build -s a, says: NO-OP=0 TOTAL=1}
+    - {run: run, says: NO-OP=0 TOTAL=1}

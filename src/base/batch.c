@@ -92,6 +92,12 @@ void batch_init(ArrowArray *out, Columns columns, int64_t rows) {
     }
 }
 
+void batch_count_nulls(ArrowArray *column) {
+    column->null_count = 0;
+    for (int64_t row = 0; column->buffers[0] && row < column->length; row++)
+        column->null_count += batch_is_null(column, row);
+}
+
 bool batch_refuse_column(const Column *column, const char *what, Diagnostics *diags) {
     diag_hint(diag_error(diags, NO_SPAN,
                          "column \"%s\" has %s%s, which cannot move to another engine",

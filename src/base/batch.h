@@ -53,6 +53,14 @@ static inline bool batch_bit(const void *bits, int64_t row) {
 static inline bool batch_is_null(const ArrowArray *column, int64_t row) {
     return column->buffers[0] && !batch_bit(column->buffers[0], row);
 }
+/* For a producer: sets the bit of `row`, which follows the last one that was appended. */
+static inline void batch_append_bit(GByteArray *bits, int64_t row, bool bit) {
+    if (row % 8 == 0)
+        g_byte_array_append(bits, &(uint8_t){0}, 1);
+    bits->data[row / 8] |= (uint8_t)(bit << row % 8);
+}
+/* For a producer: sets a column's null_count from its validity. */
+void batch_count_nulls(ArrowArray *column);
 /* A value of VARCHAR, BLOB or OTHER. It does not end in a NUL. */
 static inline const char *batch_bytes(const ArrowArray *column, int64_t row, size_t *length) {
     const int32_t *offsets = column->buffers[1];

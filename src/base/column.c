@@ -95,6 +95,11 @@ bool column_type_is_numeric(ColumnType type) {
     return type.kind >= TYPE_SMALLINT && type.kind <= TYPE_DOUBLE;
 }
 
+bool column_type_equal(ColumnType left, ColumnType right) {
+    return left.kind == right.kind && left.precision == right.precision &&
+           left.scale == right.scale;
+}
+
 Columns columns_copy(Arena *arena, Columns columns) {
     Columns copy = {arena_array(arena, Column, columns.count), columns.count};
     for (unsigned i = 0; i < columns.count; i++) {

@@ -55,6 +55,8 @@ TypeName column_type_name(ColumnType type);
 const char *column_type_text(Arena *arena, const Column *column);
 
 bool column_type_is_numeric(ColumnType type);
+bool column_type_equal(ColumnType left, ColumnType right);
+/* The copy has its own strings. */
 Columns columns_copy(Arena *arena, Columns columns);
 /* The index of the column called `name`, ignoring case, or -1. */
 int columns_find(Columns columns, const char *name);

@@ -109,10 +109,10 @@ static bool read_kinds(Invocation *invocation, const char *flag, NodeKinds *out)
 }
 
 GPtrArray *invocation_select(Invocation *invocation, NodeKinds kinds) {
-    static const char *const modes[] = {"eager", "buildable", "cautious", "empty", NULL};
+
     NodeKinds wanted = ALL_KINDS, unwanted = 0;
     int mode = INDIRECT_EAGER;
-    if (!invocation_choice(invocation, "indirect-selection", modes, &mode) ||
+    if (!invocation_choice(invocation, "indirect-selection", INDIRECT_SELECTION_NAMES, &mode) ||
         !read_kinds(invocation, "resource-type", &wanted) ||
         !read_kinds(invocation, "exclude-resource-type", &unwanted))
         return NULL;

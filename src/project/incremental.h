@@ -11,6 +11,8 @@ typedef enum {
     GRAIN_QUARTER,
     GRAIN_YEAR
 } Granularity;
+/* As users write them, ending in NULL. */
+extern const char *const GRANULARITY_NAMES[];
 
 /* A table that is rebuilt a range of time at a time. */
 typedef struct Partitioning {

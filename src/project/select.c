@@ -11,6 +11,8 @@
 
 #include <string.h>
 
+const char *const INDIRECT_SELECTION_NAMES[] = {"eager", "buildable", "cautious", "empty", NULL};
+
 /* How firmly a node is selected. A union takes the greater and an intersection the lesser. */
 enum { OUT, BY_A_PARENT, IN };
 

@@ -10,6 +10,8 @@ typedef enum {
     INDIRECT_CAUTIOUS,
     INDIRECT_EMPTY
 } IndirectSelection;
+/* As users write them, ending in NULL. */
+extern const char *const INDIRECT_SELECTION_NAMES[];
 
 typedef struct {
     const char *select;  /* terms apart by spaces (union) and commas (intersection); NULL is all */

@@ -59,7 +59,7 @@ static void hash_column(Matcher *matcher, const RowBlock *block, const SharedCol
     for (int64_t row = 0; row < block->batch.length; row++) {
         const void *bytes = NULL;
         size_t length = 0;
-        if (as_text && block_text(block, index, row, matcher->text)) {
+        if (as_text && version_cell_text(block, index, row, matcher->text)) {
             bytes = matcher->text->str;
             length = rows_value_length(column, bytes, matcher->text->len);
         } else if (!as_text && !batch_is_null(cells, row)) {
@@ -107,7 +107,7 @@ static void keep_row(Matcher *matcher, const RowBlock *block, int64_t row) {
     *lone =
         (LoneRow){block->first_row + row, arena_array(arena, const char *, block->columns.count)};
     for (unsigned i = 0; i < block->columns.count; i++)
-        if (block_text(block, i, row, matcher->text))
+        if (version_cell_text(block, i, row, matcher->text))
             lone->cells[i] = arena_strdup(arena, matcher->text->str);
     g_ptr_array_add(matcher->match->lone[matcher->side], lone);
 }

@@ -12,8 +12,7 @@ static bool needs_engine(const Column *column) {
     if (!column->engine_type)
         return false;
     ColumnType declared = column_type_parse(column->engine_type);
-    return declared.kind == TYPE_OTHER || declared.kind != column->type.kind ||
-           declared.precision != column->type.precision || declared.scale != column->type.scale;
+    return declared.kind == TYPE_OTHER || !column_type_equal(declared, column->type);
 }
 
 /* Gives a column the engine's name for its type. A declaration may end in constraints, so words
@@ -86,7 +85,7 @@ static BatchStream *read_table(const Version *version, Diagnostics *diags) {
     return session_ops(version->session)->read(version->session, sql->str, diags);
 }
 
-bool block_text(const RowBlock *block, unsigned column, int64_t row, GString *out) {
+bool version_cell_text(const RowBlock *block, unsigned column, int64_t row, GString *out) {
     g_string_truncate(out, 0);
     if (block->converted[column]) {
         const char *text = block->converted[column][row];
@@ -108,7 +107,7 @@ static const char *cast_query(const Version *version, const RowBlock *block, uns
     g_autoptr(GString) cell = g_string_new(NULL);
     for (int64_t row = start; row < end; row++) {
         g_string_append_printf(values, "%s(%" PRId64 ", ", row > start ? ", " : "", row);
-        if (block_text(block, column, row, cell))
+        if (version_cell_text(block, column, row, cell))
             dialect_append_string(dialect, values, cell->str, cell->len);
         else
             g_string_append(values, "NULL");

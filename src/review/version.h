@@ -33,4 +33,4 @@ typedef void BlockVisitor(const RowBlock *block, void *data);
 bool version_scan(const Version *version, BlockVisitor *visit, void *data, Diagnostics *diags);
 
 /* Sets `out` to a cell's text. Returns false for NULL. */
-bool block_text(const RowBlock *block, unsigned column, int64_t row, GString *out);
+bool version_cell_text(const RowBlock *block, unsigned column, int64_t row, GString *out);

@@ -3,6 +3,7 @@
 #include "seed/input.h"
 
 #include "base/interrupt.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -24,7 +25,7 @@ typedef struct {
 } Decoder;
 
 static bool is_compressed(const SeedInput *input) {
-    return seed_path_ends(input->path, ".gz");
+    return path_suffix_length(input->path, ".gz");
 }
 
 bool seed_input_is_coded(const SeedInput *input, const SeedSettings *settings) {

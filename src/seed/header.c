@@ -1,4 +1,5 @@
 /* Reads the header of a seed: passes over the lines above it, and takes its separator and names. */
+#include "base/path.h"
 #include "seed/division.h"
 #include "seed/reader.h"
 
@@ -106,7 +107,7 @@ static bool divide_top(Top *top, uint8_t delimiter, int64_t *blank_rows, Divisio
 static bool find_header(Top *top, uint8_t delimiter, int64_t *blank_rows, Division *found) {
     const SeedSettings *settings = top->layout.settings;
     const char *path = top->layout.input->path;
-    if (!delimiter && (seed_path_ends(path, ".tsv") || seed_path_ends(path, ".tsv.gz")))
+    if (!delimiter && (path_suffix_length(path, ".tsv") || path_suffix_length(path, ".tsv.gz")))
         delimiter = '\t';
     if (!divide_top(top, delimiter, blank_rows, found))
         return false;

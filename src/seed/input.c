@@ -13,11 +13,6 @@
 
 enum { BLOCKS_WORTH_A_THREAD = 2 };
 
-bool seed_path_ends(const char *path, const char *suffix) {
-    size_t length = strlen(path), wanted = strlen(suffix);
-    return length >= wanted && g_ascii_strcasecmp(path + length - wanted, suffix) == 0;
-}
-
 static bool fail_to_read(const SeedInput *input, const char *reason, Diagnostics *diags) {
     diag_at(diags, SEVERITY_ERROR, location_of_file(input->path), "cannot read the file: %s",
             reason);

@@ -53,6 +53,3 @@ static inline size_t seed_input_blocks(const SeedInput *input, SeedTuning tuning
 }
 /* The threads that the input is worth: 1 for a small one. */
 unsigned seed_input_threads(const SeedInput *input, SeedTuning tuning);
-
-/* Whether `path` ends in `suffix`, ignoring case. */
-bool seed_path_ends(const char *path, const char *suffix);

@@ -1,10 +1,11 @@
 /* Opens a seed: runs the steps of the first reading in order. */
+#include "base/path.h"
 #include "seed/reader.h"
 
 size_t seed_suffix_length(const char *path) {
     const char *const suffixes[] = {".csv", ".tsv", ".csv.gz", ".tsv.gz"};
     for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++)
-        if (seed_path_ends(path, suffixes[i]))
+        if (path_suffix_length(path, suffixes[i]))
             return strlen(suffixes[i]);
     return 0;
 }

@@ -328,3 +328,13 @@
 - name: dbt's flags are refused in a smelt project
   steps:
     - {run: [build, --vars, "a: 1"], exit: 2, says: --vars is for dbt projects}
+
+- name: a snapshot's key cannot be empty
+  kind: dbt
+  files:
+    snapshots/s.sql: |
+      {% snapshot s %}{{ config(strategy='check', check_cols='all', unique_key=[]) }}
+      select 1 as id
+      {% endsnapshot %}
+  steps:
+    - {run: snapshot, exit: 1, says: needs "unique_key"}

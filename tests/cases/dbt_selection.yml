@@ -63,6 +63,13 @@
     - {run: parse --target-path old}
     - {run: "ls -s state:modified --state old", env: {AS: table}, stdout: ""}
 
+- name: a whole number with a point is the same as before
+  kind: dbt
+  files: {models/a.sql: "{{ config(meta={'weight': 2.0, 'share': 0.1}) }} select 1"}
+  steps:
+    - {run: parse --target-path old, holds: {old/manifest.json: '"weight":2.0,"share":0.1}'}}
+    - {run: "ls -s state:modified --state old", stdout: ""}
+
 - name: changed config is a change
   kind: dbt
   files: {models/a.sql: select 1, models/b.sql: select 1}

@@ -45,8 +45,7 @@ static void copy_validity(ArrowArray *out, const uint64_t *validity) {
     if (!validity)
         return;
     out->buffers[0] = g_memdup2(validity, (size_t)(out->length + 7) / 8);
-    for (int64_t row = 0; row < out->length; row++)
-        out->null_count += batch_is_null(out, row);
+    batch_count_nulls(out);
 }
 
 static void copy_booleans(ArrowArray *out, const uint8_t *values) {

@@ -108,19 +108,13 @@ static bool decode_fixed(const char *value, ColumnType type, Int128 *out) {
     return date ? bits > INT32_MIN && *out < INT32_MAX : bits > INT64_MIN && *out < INT64_MAX;
 }
 
-static void append_bit(GByteArray *bits, int64_t row, bool bit) {
-    if (row % 8 == 0)
-        g_byte_array_append(bits, &(uint8_t){0}, 1);
-    bits->data[row / 8] |= (uint8_t)(bit << row % 8);
-}
-
 /* `value` is NULL for NULL. */
 static bool append_value(Buffers *buffers, const Column *column, int64_t row, const char *value,
                          int length, Diagnostics *diags) {
     size_t width = batch_value_width(column->type);
-    append_bit(buffers->validity, row, value != NULL);
+    batch_append_bit(buffers->validity, row, value != NULL);
     if (column->type.kind == TYPE_BOOLEAN) {
-        append_bit(buffers->values, row, value && *value);
+        batch_append_bit(buffers->values, row, value && *value);
         return true;
     }
     if (!width) {
@@ -163,8 +157,7 @@ static void hand_over(Buffers buffers, ArrowArray *column) {
     column->buffers[1] = g_byte_array_free(buffers.values, false);
     uint8_t *bytes = g_byte_array_free(buffers.bytes, column->n_buffers < 3);
     column->buffers[2] = bytes;
-    for (int64_t row = 0; row < column->length; row++)
-        column->null_count += batch_is_null(column, row);
+    batch_count_nulls(column);
 }
 
 static bool reader_next(BatchStream *stream, ArrowArray *out, Diagnostics *diags) {

@@ -186,8 +186,7 @@ static bool read_validity(Body *body, ArrowArray *out) {
         return false;
     if (node.second) {
         out->buffers[0] = g_steal_pointer(&bits);
-        for (int64_t row = 0; row < out->length; row++)
-            out->null_count += batch_is_null(out, row);
+        batch_count_nulls(out);
     }
     return out->null_count == node.second;
 }

@@ -72,17 +72,11 @@ void ipc_writer_free(IpcWriter *writer) {
     g_free(writer);
 }
 
-static void append_bit(GByteArray *bits, int64_t index, bool value) {
-    if (index % 8 == 0)
-        append(bits, "", 1);
-    bits->data[index / 8] |= (uint8_t)(value << index % 8);
-}
-
 /* Returns about how many bytes the value took. */
 static size_t add_value(Gathered *column, int64_t index, const ArrowArray *from, int64_t row) {
     bool is_null = batch_is_null(from, row);
     column->nulls += is_null;
-    append_bit(column->validity, index, !is_null);
+    batch_append_bit(column->validity, index, !is_null);
     if (column->bytes) {
         size_t length = 0;
         const char *bytes = is_null ? "" : batch_bytes(from, row, &length);
@@ -91,7 +85,7 @@ static size_t add_value(Gathered *column, int64_t index, const ArrowArray *from,
         return length + 5;
     }
     if (column->type.kind == TYPE_BOOLEAN)
-        append_bit(column->values, index, batch_bit(from->buffers[1], row));
+        batch_append_bit(column->values, index, batch_bit(from->buffers[1], row));
     else /* A float is copied as the integer that has its bits. */
         append(column->values, &(Int128){is_null ? 0 : batch_integer(from, column->type, row)},
                column->width);

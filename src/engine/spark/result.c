@@ -19,11 +19,9 @@ static bool open_part(Result *result, Arena *arena, Diagnostics *diags) {
 }
 
 static bool same_types(Columns left, Columns right) {
-    for (unsigned i = 0; i < left.count && i < right.count; i++) {
-        ColumnType a = left.items[i].type, b = right.items[i].type;
-        if (a.kind != b.kind || a.precision != b.precision || a.scale != b.scale)
+    for (unsigned i = 0; i < left.count && i < right.count; i++)
+        if (!column_type_equal(left.items[i].type, right.items[i].type))
             return false;
-    }
     return left.count == right.count;
 }
 

@@ -1,5 +1,7 @@
 #include "frontend/dbt/data.h"
 
+#include "base/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -30,9 +32,18 @@ Yaml *data_int(Arena *arena, int64_t integer) {
     return node;
 }
 
+/* A whole one keeps its point, or it would read back as an integer. */
+static void append_real(GString *out, double real) {
+    size_t start = out->len;
+    text_append_double(out, real);
+    if (isfinite(real) && !strpbrk(out->str + start, ".e"))
+        g_string_append(out, ".0");
+}
+
 Yaml *data_real(Arena *arena, double real) {
-    char *text = arena_alloc(arena, G_ASCII_DTOSTR_BUF_SIZE);
-    Yaml *node = make(arena, YAML_FLOAT, g_ascii_dtostr(text, G_ASCII_DTOSTR_BUF_SIZE, real));
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_real(text, real);
+    Yaml *node = make(arena, YAML_FLOAT, arena_strdup(arena, text->str));
     node->real = real;
     return node;
 }
@@ -246,7 +257,7 @@ static void append_entries(GString *out, const Yaml *node) {
 }
 
 void data_append_json(GString *out, const Yaml *node) {
-    char number[G_ASCII_DTOSTR_BUF_SIZE];
+
     if (!node || node->kind == YAML_NULL)
         g_string_append(out, "null");
     else if (node->kind == YAML_BOOL)
@@ -254,7 +265,7 @@ void data_append_json(GString *out, const Yaml *node) {
     else if (node->kind == YAML_INT)
         g_string_append_printf(out, "%" G_GINT64_FORMAT, node->integer);
     else if (node->kind == YAML_FLOAT && isfinite(node->real))
-        g_string_append(out, g_ascii_dtostr(number, sizeof number, node->real));
+        append_real(out, node->real);
     else if (node->text)
         data_append_json_text(out, node->text);
     else

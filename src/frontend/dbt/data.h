@@ -19,6 +19,10 @@ static inline const Yaml *const *data_items(const Yaml *node) {
 static inline bool data_is(const Yaml *node, YamlKind kind) {
     return node && node->kind == kind;
 }
+/* Whether the node is absent, null, the empty string, or a list or map with nothing in it. */
+static inline bool data_is_blank(const Yaml *node) {
+    return !node || node->kind == YAML_NULL || (node->text ? !*node->text : !node->count);
+}
 /* The text of the scalar under `key`, or NULL. */
 static inline const char *data_get_text(const Yaml *map, const char *key) {
     return yaml_string(yaml_get(map, key), NULL, NULL);

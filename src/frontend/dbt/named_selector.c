@@ -41,15 +41,16 @@ static bool *no_marks(const Evaluation *evaluation) {
 
 /* `mode` is the definition's own indirect_selection, or NULL. */
 static bool *evaluate_text(Evaluation *evaluation, const char *text, const Yaml *mode) {
-    static const char *const modes[] = {"eager", "buildable", "cautious", "empty", NULL};
+
     const Project *project = evaluation->project;
     if (strstr(text, "selector:")) {
         diag_error(evaluation->diags, NO_SPAN, "write \"%s\" with \"method: selector\"", text);
         return NULL;
     }
     mode = mode ? mode : data_text(evaluation->arena, project_flag(project, "indirect-selection"));
-    Selector selector = {text, NULL, yaml_choice(mode, modes, INDIRECT_EAGER, evaluation->diags),
-                         ALL_KINDS};
+    Selector selector = {
+        text, NULL, yaml_choice(mode, INDIRECT_SELECTION_NAMES, INDIRECT_EAGER, evaluation->diags),
+        ALL_KINDS};
     g_autoptr(GPtrArray) nodes = select_nodes(project, &selector, evaluation->diags);
     bool *marks = no_marks(evaluation);
     LIST_EACH (const Node, node, nodes)

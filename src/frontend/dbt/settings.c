@@ -26,8 +26,7 @@ static const char *get_text(const Settings *settings, const char *key) {
 /* NULL where there are none. */
 static GPtrArray *get_list(const Settings *settings, const char *key) {
     const Yaml *value = get(settings, key);
-    bool any = value && (value->count || (value->text && *value->text));
-    return any ? yaml_strings(settings->arena, value, settings->problems) : NULL;
+    return data_is_blank(value) ? NULL : yaml_strings(settings->arena, value, settings->problems);
 }
 
 Hook *dbt_hook_new(Arena *arena, const DbtNode *owner, const Yaml *hook) {
@@ -145,7 +144,7 @@ static void set_merging(const Settings *settings) {
 }
 
 static void require(const Settings *settings, const char *key) {
-    if (!get(settings, key))
+    if (data_is_blank(get(settings, key)))
         diag_error(settings->problems, settings->from->span, "the snapshot needs \"%s\"", key);
 }
 

@@ -93,7 +93,7 @@ static const Yaml *partition_setting(Layers layers, const char *key) {
 }
 
 static Partitioning *read_partitioning(Loader *loader, Layers layers, Span span) {
-    static const char *const grains[] = {"hour", "day", "week", "month", "quarter", "year", NULL};
+
     Diagnostics *diags = loader->diags;
     const Yaml *column = partition_setting(layers, "partition_column");
     const Yaml *lookback = partition_setting(layers, "lookback");
@@ -110,8 +110,8 @@ static Partitioning *read_partitioning(Loader *loader, Layers layers, Span span)
                        .event_time_column =
                            yaml_string(partition_setting(layers, "event_time_column"), NULL, diags),
                        .partition_column = yaml_string(column, NULL, diags),
-                       .granularity = yaml_choice(partition_setting(layers, "granularity"), grains,
-                                                  GRAIN_DAY, diags),
+                       .granularity = yaml_choice(partition_setting(layers, "granularity"),
+                                                  GRANULARITY_NAMES, GRAIN_DAY, diags),
                        .lookback = (unsigned)partitions};
     return partitioning->partition_column ? partitioning : NULL;
 }

@@ -169,7 +169,7 @@ bool coverage_write_copy(Task *task, const Coverage *coverage, TimeRanges shown)
     json_object_update_new(json_state_section(file, project->target->name, JSON_OBJECT),
                            json_pack("{ss ss so ss}", "partition_column",
                                      coverage->partition_column, "granularity",
-                                     granularity_name(task->node->partitioning->granularity),
+                                     GRANULARITY_NAMES[task->node->partitioning->granularity],
                                      "covered", ranges_json(task->arena, shown), "last_run",
                                      time_text(task->arena, coverage->last_run)));
     return json_file_write(project->workspace, path, file, task->diags);

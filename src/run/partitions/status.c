@@ -19,7 +19,7 @@ static bool read_model(Task *task, Arena *arena, ModelStatus *out) {
         return false;
     Coverage coverage = coverage_parse(task, entry.state);
     *out = (ModelStatus){task->node, "not built",
-                         .granularity = granularity_name(task->node->partitioning->granularity)};
+                         .granularity = GRANULARITY_NAMES[task->node->partitioning->granularity]};
     if (!coverage.definition)
         return true;
     Columns columns;

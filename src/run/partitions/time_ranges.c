@@ -26,10 +26,6 @@ const char *time_text(Arena *arena, int64_t time) {
     return arena_strdup(arena, text->str);
 }
 
-const char *granularity_name(Granularity granularity) {
-    return (const char *const[]){"hour", "day", "week", "month", "quarter", "year"}[granularity];
-}
-
 static int64_t start_by_length(int64_t time, int64_t steps, int64_t length, int64_t offset) {
     return (floor_divide(time + offset, length) + steps) * length - offset;
 }

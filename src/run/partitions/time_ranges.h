@@ -17,7 +17,6 @@ typedef struct {
 /* A date, or if it is not midnight a timestamp. NULL for an open side. */
 const char *time_text(Arena *arena, int64_t time);
 
-const char *granularity_name(Granularity granularity);
 /* The start of the partition `steps` after the one that holds `time`. Weeks start on Monday. */
 int64_t partition_start(Granularity granularity, int64_t time, int64_t steps);
 /* The whole partitions that `range` touches. */

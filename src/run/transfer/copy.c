@@ -16,7 +16,7 @@ typedef struct {
 } Copy;
 
 /* The name is short and plain enough for every engine, and its hash keeps copies apart. */
-Relation copy_relation(Arena *arena, const Node *input, const Target *target) {
+Relation transfer_copy_relation(Arena *arena, const Node *input, const Target *target) {
     const char *identity = arena_printf(arena, "%s\n%s", target->name, input->id);
     char *name = arena_printf(arena, COPY_PREFIX "%.*s_%.*s", NAME_SHOWN, input->name, HASH_SHOWN,
                               text_hash(identity, strlen(identity)).hex);
@@ -126,10 +126,10 @@ static bool write_copy(Copy *copy) {
     return true;
 }
 
-bool copy_refresh(Task *task, const Node *input, bool *moved, Diagnostics *diags) {
+bool transfer_copy_refresh(Task *task, const Node *input, bool *moved, Diagnostics *diags) {
     Connections *connections = task->run->connections;
     const Target *target = task->node->target;
-    Relation relation = copy_relation(task->arena, input, target);
+    Relation relation = transfer_copy_relation(task->arena, input, target);
     Copy copy = {task, input, .diags = diags,
                  .replacement = {relation, RELATION_TABLE,
                                  .drop_dependents = task->run->options->full_refresh}};

@@ -7,7 +7,7 @@
 #define STATE_BUILD "build"
 
 /* Where the copy of `input` on `target` is. */
-Relation copy_relation(Arena *arena, const Node *input, const Target *target);
+Relation transfer_copy_relation(Arena *arena, const Node *input, const Target *target);
 /* Brings the copy of `input` on the target of the task's node up to date. `moved` is set if that
  * took moving its rows. */
-bool copy_refresh(Task *task, const Node *input, bool *moved, Diagnostics *diags);
+bool transfer_copy_refresh(Task *task, const Node *input, bool *moved, Diagnostics *diags);

@@ -100,7 +100,7 @@ static const Attempt *attempt_copy(Task *task, const Node *input) {
     const Target *target = task->node->target;
     Attempt *attempt = find_attempt(task->run->transfers, input, target);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&attempt->lock);
-    if (!attempt->tried && !copy_refresh(task, input, &attempt->moved, &attempt->diags)) {
+    if (!attempt->tried && !transfer_copy_refresh(task, input, &attempt->moved, &attempt->diags)) {
         Diagnostic *error = diagnostics_first_error(&attempt->diags);
         g_autofree char *cause = error->message;
         error->message = g_strdup_printf("cannot copy \"%s\" from target \"%s\" to \"%s\": %s",
@@ -150,7 +150,7 @@ const char *transfer_reference(Compilation *compilation, const Node *node) {
                              target->name, node->name, node->target->name),
                   "read it in a model, which gets a copy");
     return dialect_relation(target->dialect, compilation->arena,
-                            copy_relation(compilation->arena, node, target));
+                            transfer_copy_relation(compilation->arena, node, target));
 }
 
 const char *transfer_mark_state(Task *task, const char *state) {

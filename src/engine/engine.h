@@ -30,6 +30,10 @@ typedef enum {
 
 typedef enum { RELATION_NONE, RELATION_TABLE, RELATION_VIEW } RelationKind;
 
+static inline const char *relation_kind_word(RelationKind kind) {
+    return kind == RELATION_VIEW ? "VIEW" : "TABLE";
+}
+
 /* What a schema holds under one name. */
 typedef struct {
     const char *name;

@@ -51,7 +51,7 @@ static bool apply(Session *session, Arena *arena, const char *name, RelationKind
     const char *comment =
         annotation->comment ? dialect_string(&DIALECT_DUCKDB, arena, annotation->comment) : NULL;
     if (!annotation->column)
-        return session_run(session, diags, "COMMENT ON %s %s IS %s", duck_kind_word(kind), name,
+        return session_run(session, diags, "COMMENT ON %s %s IS %s", relation_kind_word(kind), name,
                            comment);
     const char *column = dialect_identifier(&DIALECT_DUCKDB, arena, annotation->column);
     if (comment &&

@@ -161,8 +161,7 @@ bool duck_readers_check(Session *session, const GPtrArray *readers, bool may_bre
                         Diagnostics *diags);
 
 /* replace.c */
-/* "TABLE" or "VIEW" */
-const char *duck_kind_word(RelationKind kind);
+
 bool duck_replace(Session *session, const Replacement *replacement, int64_t *rows,
                   Diagnostics *diags);
 bool duck_overwrite(Session *session, const Overwrite *overwrite, int64_t *rows,

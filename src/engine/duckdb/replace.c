@@ -2,10 +2,6 @@
 #include "engine/duckdb/duck.h"
 #include "engine/state_table.h"
 
-const char *duck_kind_word(RelationKind kind) {
-    return kind == RELATION_VIEW ? "VIEW" : "TABLE";
-}
-
 /* Runs `head` followed by the caller's query, in which errors are placed. */
 static bool run_wrapped(Session *session, const char *head, const char *select, int64_t *rows,
                         Diagnostics *diags) {
@@ -20,12 +16,12 @@ static bool create(Session *session, const Replacement *replacement, const char 
                    int64_t *rows, Diagnostics *diags) {
     RelationKind old = replacement->existing.kind;
     if (old != RELATION_NONE && old != replacement->kind &&
-        !session_run(session, diags, "DROP %s %s", duck_kind_word(old), name))
+        !session_run(session, diags, "DROP %s %s", relation_kind_word(old), name))
         return false;
     if (replacement->rows)
         return duck_load(session, replacement->rows, name, rows, diags);
     g_autofree char *head =
-        g_strdup_printf("CREATE OR REPLACE %s %s AS", duck_kind_word(replacement->kind), name);
+        g_strdup_printf("CREATE OR REPLACE %s %s AS", relation_kind_word(replacement->kind), name);
     return run_wrapped(session, head, replacement->select, rows, diags);
 }
 

@@ -20,10 +20,6 @@ typedef struct {
     int64_t rows;
 } Job;
 
-static const char *kind_word(RelationKind kind) {
-    return kind == RELATION_VIEW ? "VIEW" : "TABLE";
-}
-
 /* The server cuts a long column name wherever it is written, so queries still find the column. */
 static bool check_column_name(const char *name, GHashTable *cut_names, Job *job) {
     unsigned limit = DIALECT_POSTGRES.name_limit;
@@ -80,10 +76,10 @@ static bool copy_rows(Job *job) {
 static bool create(Job *job) {
     const Replacement *replacement = job->replacement;
     if (!job->declared)
-        return pg_run_wrapped(
-            job->session,
-            arena_printf(job->arena, "CREATE %s %s AS", kind_word(replacement->kind), job->old.sql),
-            replacement->select, &job->rows, job->diags);
+        return pg_run_wrapped(job->session,
+                              arena_printf(job->arena, "CREATE %s %s AS",
+                                           relation_kind_word(replacement->kind), job->old.sql),
+                              replacement->select, &job->rows, job->diags);
     return session_run(job->session, job->diags, "CREATE %s TABLE %s (%s)",
                        job->old.unlogged ? "UNLOGGED" : "", job->old.sql, job->declared) &&
            copy_rows(job);
@@ -110,7 +106,7 @@ static bool hooks_expect_bare_table(const Replacement *replacement) {
 }
 
 static Attachments *read_attachments(Job *job) {
-    return attachments_read(job->session, job->old.sql, kind_word(job->replacement->kind),
+    return attachments_read(job->session, job->old.sql, relation_kind_word(job->replacement->kind),
                             job->replacement->drop_dependents, job->diags);
 }
 

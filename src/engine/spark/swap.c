@@ -5,10 +5,6 @@
  * its relation can go, and a backup alone is the relation. */
 #include "engine/spark/spark.h"
 
-static const char *kind_word(RelationKind kind) {
-    return kind == RELATION_VIEW ? "VIEW" : "TABLE";
-}
-
 /* The relation called `name` in the schema of `neighbour`, as SQL. */
 static const char *beside(Arena *arena, Relation neighbour, const char *name) {
     neighbour.name = name;
@@ -18,7 +14,7 @@ static const char *beside(Arena *arena, Relation neighbour, const char *name) {
 /* The new name may not have a catalog. */
 static void append_rename(GString *script, Arena *arena, RelationKind kind, const char *from,
                           const char *schema, const char *to) {
-    g_string_append_printf(script, "ALTER %s %s RENAME TO %s;", kind_word(kind), from,
+    g_string_append_printf(script, "ALTER %s %s RENAME TO %s;", relation_kind_word(kind), from,
                            beside(arena, (Relation){.schema = schema}, to));
 }
 
@@ -51,7 +47,7 @@ static void append_mending(GString *script, Arena *arena, Relation schema, const
     if (found->partition_columns)
         append_recovery(script, sql);
     if (is_replaced)
-        g_string_append_printf(script, "DROP %s %s;", kind_word(found->entry.kind), sql);
+        g_string_append_printf(script, "DROP %s %s;", relation_kind_word(found->entry.kind), sql);
 }
 
 /* Finishes or undoes the swaps that `entries`, a list of SparkEntry, shows to be half made. */
@@ -69,10 +65,10 @@ Staged staged_new(Session *session, Arena *arena, Relation relation, RelationKin
 }
 
 void staged_discard(const Staged *staged) {
-    spark_commit(
-        staged->session,
-        arena_printf(staged->arena, "DROP %s IF EXISTS %s;", kind_word(staged->kind), staged->sql),
-        NULL);
+    spark_commit(staged->session,
+                 arena_printf(staged->arena, "DROP %s IF EXISTS %s;",
+                              relation_kind_word(staged->kind), staged->sql),
+                 NULL);
 }
 
 bool staged_swap(const Staged *staged, RelationKind old, Diagnostics *diags) {
@@ -87,7 +83,7 @@ bool staged_swap(const Staged *staged, RelationKind old, Diagnostics *diags) {
     if (staged->partitioned)
         append_arrival(script, sql);
     else if (old != RELATION_NONE)
-        g_string_append_printf(script, "DROP %s %s;", kind_word(old),
+        g_string_append_printf(script, "DROP %s %s;", relation_kind_word(old),
                                beside(arena, relation, backup));
     bool ok = spark_commit(staged->session, script->str, diags);
     /* Only a look at the backup tells whether its partitions need recovering before it can go. What
@@ -111,7 +107,8 @@ bool spark_prepare(Session *session, Relation schema, G_GNUC_UNUSED bool stores_
     g_autoptr(GString) script = g_string_new(NULL);
     LIST_EACH (SparkEntry, found, entries)
         if (g_str_has_prefix(found->entry.name, STAGED_PREFIX))
-            g_string_append_printf(script, "DROP %s IF EXISTS %s;", kind_word(found->entry.kind),
+            g_string_append_printf(script, "DROP %s IF EXISTS %s;",
+                                   relation_kind_word(found->entry.kind),
                                    beside(arena, schema, found->entry.name));
     /* The server may still be at a killed run's swap. Without its new table that goes no further,
      * so what is listed afterwards stays true. */

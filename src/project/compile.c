@@ -20,6 +20,18 @@ static const char *cte_name(const Compilation *compilation, const Node *node) {
     return plain ? name : dialect_identifier(dialect, compilation->arena, name);
 }
 
+/* DuckDB names a database after its file, so a view that holds that name breaks when the file is
+ * renamed or attached elsewhere. The name is needed only where the schema's is a database's too. */
+static Relation as_referred_to(const Project *project, const Node *node) {
+    Relation relation = node->relation;
+    const char *const databases[] = {relation.catalog, "system", "temp"};
+    bool needed = !project->conventions.movable_views || node->target->dialect != &DIALECT_DUCKDB ||
+                  relation.catalog != node->target->catalog;
+    for (size_t i = 0; !needed && i < G_N_ELEMENTS(databases); i++)
+        needed = g_ascii_strcasecmp(relation.schema, databases[i]) == 0;
+    return (Relation){needed ? relation.catalog : NULL, relation.schema, relation.name};
+}
+
 const char *compilation_reference(Compilation *compilation, const Node *node) {
     const char *substitute =
         compilation->substitute ? compilation->substitute(compilation, node) : NULL;
@@ -27,7 +39,7 @@ const char *compilation_reference(Compilation *compilation, const Node *node) {
         return substitute;
     if (node->materialization != MATERIALIZE_EPHEMERAL)
         return dialect_relation(compilation_dialect(compilation), compilation->arena,
-                                node->relation);
+                                as_referred_to(compilation->project, node));
     if (node != compilation->node &&
         !(compilation->inlined && g_ptr_array_find(compilation->inlined, node, NULL)))
         arena_append(compilation->arena, &compilation->inlined, node);

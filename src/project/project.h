@@ -28,6 +28,7 @@ typedef struct {
     bool run_loads_seeds;  /* `run` loads the seeds that it needs and the target lacks */
     bool strict_selection; /* a selector that matches nothing is an error, not a warning */
     bool seeds_replace_views;
+    bool movable_views;    /* references leave out the name of the DuckDB file that holds them */
     bool start_hooks_gate; /* when a hook at the start of a run fails, every node is skipped */
     bool dbt_wording;      /* result lines and the summary use the words that dbt's scripts read */
     bool writes_compiled;  /* every run leaves compiled SQL on disk, not only `compile` */

@@ -385,3 +385,31 @@
         models/checks.sql: "---\nseverity: warn\n---\nsmelt.check positive AS (FROM smelt.a WHERE amount < 0)"
       run: build
       says: [ok view b]
+
+- name: views work when the file has another name
+  files:
+    models/t.csv: "id\n7\n"
+    models/v.sql: FROM smelt.t
+  steps:
+    - run: build --database old.duckdb
+    - run: [query, "ATTACH 'old.duckdb' AS kept; FROM kept.v", --format, csv]
+      stdout: "id\n7\n"
+
+- name: a schema may have the name of its database
+  files:
+    smelt.yml: "targets: {dev: {type: duckdb, schema: dev}}"
+    models/t.csv: "id\n7\n"
+    models/v.sql: FROM smelt.t
+  steps:
+    - run: build
+      rows: {FROM dev.dev.v: [[7]]}
+
+- name: hints for a name with dashes and for a model's YAML file
+  files:
+    models/top-ten.sql: SELECT 1
+    models/top-ten.yml: "columns: {id: INTEGER}"
+    models/v.sql: FROM smelt.top-ten
+  steps:
+    - run: ls
+      exit: 2
+      says: ['smelt."top-ten"', go in its frontmatter]

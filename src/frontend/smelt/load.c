@@ -4,12 +4,17 @@
 #include "base/text.h"
 #include "frontend/smelt/loader.h"
 
-static void report_duplicate(Loader *loader, const Node *first, Place place, Span span) {
+static void report_duplicate(Loader *loader, const Node *first, NodeKind kind, Place place,
+                             Span span) {
     Diagnostic *error = diag_at(loader->diags, SEVERITY_ERROR,
                                 span.source ? location_of_span(span) : location_of_file(place.path),
                                 "duplicate address \"smelt.%s\": it is given by both %s and %s",
                                 first->id, first->path, place.path);
-    diag_hint(error, "each address must belong to one thing; rename or move one of them");
+    bool like_sidecar = first->kind == NODE_MODEL && kind == NODE_SOURCE;
+    diag_hint(error, like_sidecar
+                         ? "a YAML file is a source unless it lies beside a seed; a model's "
+                           "columns go in its frontmatter"
+                         : "each address must belong to one thing; rename or move one of them");
     if (first->span.source)
         diag_relate(error, first->span, "the first is here");
 }
@@ -30,7 +35,7 @@ Entry *loader_add(Loader *loader, NodeKind kind, Place place, const char *name, 
     const char *address = arena_join(loader->arena, segments, ".");
     const Node *first = project_node(loader->project, address);
     if (first && !(loader->draft && g_str_equal(first->path, place.path))) {
-        report_duplicate(loader, first, place, span);
+        report_duplicate(loader, first, kind, place, span);
         return NULL;
     }
     Node *node = (loader->draft ? project_loose_node : project_add)(loader->project, kind, address);
@@ -167,6 +172,7 @@ void smelt_project_load(Project *project, Diagnostics *diags) {
                                          .run_loads_seeds = true,
                                          .strict_selection = true,
                                          .seeds_replace_views = true,
+                                         .movable_views = true,
                                          .cte_prefix = "smelt_"};
 
     Loader loader = loader_start(project, diags);

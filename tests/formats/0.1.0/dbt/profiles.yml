@@ -1,0 +1,1 @@
+shop: {outputs: {default: {type: duckdb}}}

@@ -1,0 +1,1 @@
+columns: [{name: day, type: DATE}, {name: n, type: INTEGER}]

@@ -8,7 +8,7 @@
 /* Fewer nodes than this do not repay the start of another binder. */
 enum { NODES_PER_WORKER = 100 };
 
-bool node_runs_setup(const Node *node) {
+bool analysis_runs_setup(const Node *node) {
     return list_length(node->pre_hooks) || list_length(node->post_hooks) || node->sql_header ||
            (node->target && list_length(node->target->setup));
 }
@@ -17,7 +17,7 @@ static bool runs_setup(const Project *project) {
     if (list_length(project->on_run_start) || list_length(project->on_run_end))
         return true;
     LIST_EACH (const Node, node, project->nodes)
-        if (node_runs_setup(node))
+        if (analysis_runs_setup(node))
             return true;
     return false;
 }
@@ -105,11 +105,11 @@ static Finding *examine(const Analysis *analysis, const Node *node) {
     Facts *facts = &finding->facts;
     diagnostics_copy(&facts->diags, &node->problems);
     if (node->kind == NODE_SEED)
-        seed_examine(analysis, node, finding);
+        declared_examine_seed(analysis, node, finding);
     else if (node->kind == NODE_SOURCE)
-        source_examine(analysis, node, finding);
+        declared_examine_source(analysis, node, finding);
     else if (node->kind == NODE_FUNCTION)
-        function_examine(analysis, node, finding);
+        annotations_examine_function(analysis, node, finding);
     else if (!node_is(node, KIND(NODE_UNIT_TEST) | KIND(NODE_EXPOSURE)) && !facts->diags.errors)
         query_examine(analysis, node, finding);
     if (facts->certainty == COLUMNS_KNOWN && hooks_may_alter(analysis, node, finding->arena))

@@ -299,7 +299,7 @@ static void check_spelling(Query *query, const Annotation *annotation) {
                   "did you mean \"%c%s\"?", g_ascii_toupper(nearest[0]), nearest + 1);
 }
 
-void function_examine(const Analysis *analysis, const Node *node, Finding *out) {
+void annotations_examine_function(const Analysis *analysis, const Node *node, Finding *out) {
     if (query_broken_function(analysis, node))
         out->facts.unchecked = "a function that it calls has an error";
     if (!node->function || node->function->is_extern || out->facts.unchecked)

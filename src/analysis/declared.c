@@ -21,7 +21,7 @@ Columns declared_columns(Arena *arena, const Node *node) {
     return columns;
 }
 
-void source_examine(const Analysis *analysis, const Node *node, Finding *out) {
+void declared_examine_source(const Analysis *analysis, const Node *node, Finding *out) {
     /* A source refers to a node only if that node builds its table. */
     LIST_EACH (const Reference, reference, node->references) {
         if (analysis_settled(analysis, reference->node)) {
@@ -109,7 +109,7 @@ static Finding *find_seed(const Analysis *analysis, const Node *node) {
     return finding;
 }
 
-void seed_examine(const Analysis *analysis, const Node *node, Finding *out) {
+void declared_examine_seed(const Analysis *analysis, const Node *node, Finding *out) {
     const Workspace *workspace = analysis->project->workspace;
     Facts *facts = &out->facts;
     if (node->sidecar_path && !workspace_has(workspace, node->sidecar_path))

@@ -114,7 +114,7 @@ static void append_face(GString *out, const Node *node, const Facts *facts) {
     g_autoptr(Arena) arena = arena_new();
     g_string_append_printf(out, "%s %p %s %d %d %d %d", node->id, (const void *)node->target,
                            dialect_relation(&DIALECT_DUCKDB, arena, node->relation),
-                           node->materialization, node_runs_setup(node), facts->certainty,
+                           node->materialization, analysis_runs_setup(node), facts->certainty,
                            facts->approximate);
     LIST_EACH (const Reference, reference, node->references)
         g_string_append_printf(out, " %u", reference->node->index);

@@ -32,13 +32,13 @@ GPtrArray *analysis_parse_file(const Project *project, Arena *arena, const Sourc
                                Diagnostics *diags);
 
 /* These fill in a new finding for a node whose inputs are settled. */
-void seed_examine(const Analysis *analysis, const Node *node, Finding *out);
-void source_examine(const Analysis *analysis, const Node *node, Finding *out);
+void declared_examine_seed(const Analysis *analysis, const Node *node, Finding *out);
+void declared_examine_source(const Analysis *analysis, const Node *node, Finding *out);
 void query_examine(const Analysis *analysis, const Node *node, Finding *out);
-void function_examine(const Analysis *analysis, const Node *node, Finding *out);
+void annotations_examine_function(const Analysis *analysis, const Node *node, Finding *out);
 
 /* Whether building the node runs SQL besides its own. */
-bool node_runs_setup(const Node *node);
+bool analysis_runs_setup(const Node *node);
 /* The columns that the user wrote down for the node. */
 Columns declared_columns(Arena *arena, const Node *node);
 /* Gives `out` the facts of `from`, all but the diagnostics, and keeps their memory alive. */

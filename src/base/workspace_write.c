@@ -1,4 +1,5 @@
 /* Changing a project's folder, and nothing outside it. */
+#include "base/path.h"
 #include "base/workspace.h"
 
 #include <errno.h>
@@ -21,9 +22,7 @@ static char *resolve(const char *path) {
 
 static bool lies_below(const char *real_path, const char *folder) {
     g_autofree char *real_folder = resolve(folder);
-    size_t length = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
-    return strncmp(real_path, real_folder, length) == 0 && real_path[length] == '/' &&
-           real_path[length + 1];
+    return path_below(real_folder, real_path);
 }
 
 bool workspace_check_inside(const Workspace *workspace, const char *path, Diagnostics *diags) {

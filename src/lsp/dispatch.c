@@ -1,6 +1,7 @@
 /* The table of methods, and what each needs before its handler is called. */
 #include "lsp/dispatch.h"
 
+#include "base/path.h"
 #include "lsp/position.h"
 #include "lsp/request.h"
 
@@ -59,7 +60,7 @@ static void refuse(Server *server, const json_t *id, int code, const char *why) 
 static bool find_file(Request *request, const char *absolute) {
     Document *document = g_hash_table_lookup(request->server->documents, absolute);
     request->folder = document ? document->folder : folder_find(request->server, absolute);
-    request->path = request->folder ? folder_relative(request->folder, absolute) : NULL;
+    request->path = request->folder ? path_below(request->folder->root, absolute) : NULL;
     if (!request->path)
         return false;
     const Snapshot *snapshot = folder_snapshot(request->folder, document);

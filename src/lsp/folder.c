@@ -17,10 +17,6 @@ struct Check {
     gint cancelled, done; /* atomic */
 };
 
-const char *folder_relative(const Folder *folder, const char *absolute) {
-    return path_below(folder->root, absolute);
-}
-
 Document *folder_document(const Folder *folder, const char *path) {
     g_autofree char *absolute = g_canonicalize_filename(path, folder->root);
     return g_hash_table_lookup(folder->server->documents, absolute);
@@ -229,7 +225,7 @@ bool folder_advance(Folder *folder) {
 
 /* Whether `root` is that of a package, which the project around it reads as part of itself. */
 static bool has_package_at(Folder *folder, const char *root) {
-    const char *relative = folder_relative(folder, root);
+    const char *relative = path_below(folder->root, root);
     g_autofree char *prefix = relative ? g_strconcat(relative, "/", NULL) : NULL;
     LIST_EACH (const char, cleaned,
                prefix ? folder_snapshot(folder, NULL)->project->clean_paths : NULL)

@@ -81,8 +81,6 @@ Folder *folder_find(Server *server, const char *path);
 void folder_free(Folder *folder);
 /* Closes the projects at or below an absolute path, except those with a document open. */
 void folder_close_below(Server *server, const char *path);
-/* The part of an absolute path below the folder's root, or NULL. */
-const char *folder_relative(const Folder *folder, const char *absolute);
 /* A new reference to the URI of a project's file, spelled as the editor spells it. */
 json_t *folder_uri(const Folder *folder, const char *path);
 /* The open document at a project's path, or NULL. */

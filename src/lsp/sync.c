@@ -1,4 +1,5 @@
 /* Keeps the text of open files in step with the editor. */
+#include "base/path.h"
 #include "lsp/frames.h"
 #include "lsp/position.h"
 #include "lsp/server.h"
@@ -47,7 +48,7 @@ void sync_open(Server *server, const json_t *params) {
     document->text = text;
     document->folder = folder_find(server, path);
     if (document->folder)
-        document->path = g_strdup(folder_relative(document->folder, path));
+        document->path = g_strdup(path_below(document->folder->root, path));
     g_hash_table_insert(server->documents, g_steal_pointer(&path), document);
     take_version(document, item);
 }
@@ -112,7 +113,7 @@ void sync_disk(Server *server, const json_t *params) {
                       g_hash_table_contains(server->documents, path)))
             continue;
         LIST_EACH (Folder, folder, server->folders)
-            if (folder_relative(folder, path))
+            if (path_below(folder->root, path))
                 folder_outdate(folder);
     }
 }

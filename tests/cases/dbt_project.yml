@@ -307,6 +307,13 @@
     - {run: clean, exit: 2, says: not inside the project}
     - {run: parse --target-path ../asked, holds: {../asked/manifest.json: shop}}
 
+- name: clean leaves the folders that the project is read from
+  files:
+    dbt_project.yml: "{name: shop, profile: shop, macro-paths: [lib/macros], clean-targets: [lib]}"
+    lib/macros/one.sql: "{% macro one() %}1{% endmacro %}"
+  steps:
+    - {run: clean, exit: 2, says: holds lib/macros, holds: {lib/macros/one.sql: macro}}
+
 - name: show, run-operation and debug
   kind: dbt
   files:

@@ -1,26 +1,34 @@
+#include "base/path.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "frontend/frontend.h"
 
 #include <string.h>
 
-static bool holds(const char *folder, const char *path) {
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+static bool holds(const Workspace *workspace, const char *folder, const char *path) {
+    g_autofree char *outer = workspace_path(workspace, folder);
+    g_autofree char *inner = workspace_path(workspace, path);
+    return strcmp(outer, inner) == 0 || path_below(outer, inner);
+}
+
+/* A file or folder of the project's own that lies in `folder`, or NULL. */
+static const char *find_source(const Project *project, const char *folder) {
+    LIST_EACH (Node, node, project->nodes) {
+        bool own = !node->package || strcmp(node->package, project->name) == 0;
+        if (own && holds(project->workspace, folder, node->path))
+            return node->path;
+    }
+    LIST_EACH (const char, source, project->source_folders)
+        if (holds(project->workspace, folder, source) && workspace_has(project->workspace, source))
+            return source;
+    return NULL;
 }
 
 /* A slip in the configuration must not take the project's own files. */
 static bool is_generated(Invocation *invocation, const char *path) {
-    const Project *project = invocation->project;
-    g_autofree char *folder = workspace_path(project->workspace, path);
-    LIST_EACH (Node, node, project->nodes) {
-        g_autofree char *file = workspace_path(project->workspace, node->path);
-        bool own = !node->package || strcmp(node->package, project->name) == 0;
-        if (own && holds(folder, file))
-            return diag_fail(&invocation->diags, NO_SPAN,
-                             "\"%s\" holds %s, so smelt will not remove it", path, node->path);
-    }
-    return true;
+    const char *source = find_source(invocation->project, path);
+    return !source || diag_fail(&invocation->diags, NO_SPAN,
+                                "\"%s\" holds %s, so smelt will not remove it", path, source);
 }
 
 static int run(Invocation *invocation) {
@@ -49,7 +57,7 @@ const Command command_clean = {
     .summary = "Remove generated files",
     .description =
         "Removes target/, with any DuckDB database in it, or a dbt project's clean-targets.\n"
-        "It removes nothing outside the project, and no folder that holds its models or seeds.",
+        "It removes nothing outside the project, and no folder that it is read from.",
     .flags = {PROJECT_FLAGS},
     .run = run,
     .offline = true,

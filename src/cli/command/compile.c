@@ -2,7 +2,7 @@
 #include "cli/dbt_flags.h"
 #include "cli/progress.h"
 #include "cli/running.h"
-#include "run/query.h"
+#include "run/adhoc.h"
 
 static const Flag FLAGS[] = {
     {"inline", 0, FLAG_VALUE, "SQL", "Print what this SQL compiles to, and write nothing", NULL},
@@ -25,7 +25,7 @@ static int run(Invocation *invocation) {
     if (!project || !dbt_flags_defer(invocation, NULL))
         return EXIT_USAGE;
     Progress progress = progress_new(&invocation->console, project);
-    return query_call(project, print_inline, invocation, &progress.observer, &invocation->diags)
+    return adhoc_call(project, print_inline, invocation, &progress.observer, &invocation->diags)
                ? 0
                : EXIT_FAILED;
 }

@@ -1,6 +1,6 @@
-#include "run/query.h"
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "run/adhoc.h"
 
 static int run(Invocation *invocation) {
     Format format;
@@ -13,8 +13,8 @@ static int run(Invocation *invocation) {
         return EXIT_FAILED;
     Progress progress = progress_new(&invocation->console, project);
     TablePrinter *printer = table_printer_new(&invocation->console, format, 0);
-    bool ok = query_run(project, node, table_printer_sink(printer), &progress.observer,
-                        &invocation->diags);
+    bool ok = adhoc_query(project, node, table_printer_sink(printer), &progress.observer,
+                          &invocation->diags);
     table_printer_finish(printer);
     return ok ? 0 : EXIT_FAILED;
 }

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "frontend/dbt/context/context.h"
-#include "run/query.h"
+#include "run/adhoc.h"
 
 static const Flag FLAGS[] = {
     {"args", 0, FLAG_VALUE, "YAML", "The macro's arguments, as in '{days: 7}'", NULL},
@@ -28,7 +28,7 @@ static int run(Invocation *invocation) {
         return EXIT_USAGE;
     Operation operation = {invocation->arguments->pdata[0], arguments};
     Progress progress = progress_new(&invocation->console, project);
-    bool ok = query_call(project, call_macro, &operation, &progress.observer, &invocation->diags);
+    bool ok = adhoc_call(project, call_macro, &operation, &progress.observer, &invocation->diags);
     return ok ? 0 : EXIT_FAILED;
 }
 

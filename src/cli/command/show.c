@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/dbt_flags.h"
 #include "cli/progress.h"
-#include "run/query.h"
+#include "run/adhoc.h"
 
 #include <string.h>
 
@@ -56,7 +56,7 @@ static bool show(Invocation *invocation, const Node *node, Format format, int64_
     TablePrinter *printer = table_printer_new(&invocation->console, format, 0);
     Head head = {{head_start, head_row}, table_printer_sink(printer), limit};
     bool ok =
-        query_run(invocation->project, node, &head.sink, &progress.observer, &invocation->diags);
+        adhoc_query(invocation->project, node, &head.sink, &progress.observer, &invocation->diags);
     table_printer_finish(printer);
     return ok;
 }

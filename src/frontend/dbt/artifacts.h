@@ -5,8 +5,6 @@
 
 /* describe.c */
 
-/* The node's entry in the manifest, less its checksum and compiled SQL. It may be added to. */
-Yaml *dbt_entry(const DbtProject *dbt, Arena *arena, const DbtNode *node);
 /* A list of the unique_ids of the node's parents, without repeats. */
 Yaml *dbt_parent_ids(Arena *arena, const DbtNode *node);
 /* The node's template as the manifest has it. */

@@ -150,8 +150,9 @@ const DbtNode *dbt_resolve(const DbtProject *dbt, const DbtPackage *package, con
 const char *dbt_doc(const DbtProject *dbt, const DbtPackage *from, const char *package,
                     const char *name);
 
-/* The node's entry in the manifest, which templates see as `model` and in `graph`. */
-const Yaml *dbt_describe(const DbtProject *dbt, Arena *arena, const DbtNode *node);
+/* The node's entry in the manifest, which templates see as `model` and in `graph`: less its
+ * checksum and compiled SQL. It may be added to. */
+Yaml *dbt_describe(const DbtProject *dbt, Arena *arena, const DbtNode *node);
 /* A result's entry in run_results.json, which templates see in `results`. */
 const Yaml *dbt_describe_result(const DbtProject *dbt, Arena *arena, const NodeResult *result);
 /* The value of a config key, else dbt's default for that kind of node, else NULL. */

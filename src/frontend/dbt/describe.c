@@ -253,7 +253,7 @@ static void put_table(const Describing *out) {
     put_columns(out);
 }
 
-Yaml *dbt_entry(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
+Yaml *dbt_describe(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
     Describing out = {dbt, arena, node, data_map(arena)};
     const char *path = dbt_own_path(node->package, node->path);
     Yaml *config = full_config(&out);
@@ -285,8 +285,4 @@ Yaml *dbt_entry(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
     else
         put_built(&out, config);
     return out.entry;
-}
-
-const Yaml *dbt_describe(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
-    return dbt_entry(dbt, arena, node);
 }

@@ -55,7 +55,7 @@ static json_t *describe(const Project *project, const Node *node) {
     const char *asked = project_flag(project, "output-keys");
     g_auto(GStrv) keys = g_strsplit_set(asked ? asked : usual, " ,", 0);
     g_autoptr(Arena) arena = arena_new();
-    const Yaml *entry = dbt_entry(dbt_of(project), arena, node->frontend);
+    const Yaml *entry = dbt_describe(dbt_of(project), arena, node->frontend);
     json_t *object = json_object();
     for (char **key = keys; *key; key++) {
         const Yaml *value = data_find_path(entry, *key);

@@ -74,7 +74,7 @@ char *dbt_compiled_path(const Node *node) {
 }
 
 static Yaml *full_entry(const Writing *writing, Arena *arena, const DbtNode *node) {
-    Yaml *entry = dbt_entry(writing->dbt, arena, node);
+    Yaml *entry = dbt_describe(writing->dbt, arena, node);
     if (node->kind == DBT_SOURCE || node->kind == DBT_EXPOSURE)
         return entry;
     data_add(arena, entry, "checksum", dbt_checksum(writing->dbt, arena, node));

@@ -166,7 +166,7 @@ static Aspects changes(const Comparison *comparison, const DbtNode *node, const 
                                               "description", "refs",  "sources",  NULL};
     g_autoptr(Arena) arena = arena_new();
     const Yaml *old = data_from_json(arena, earlier);
-    const Yaml *now = dbt_entry(comparison->dbt, arena, node);
+    const Yaml *now = dbt_describe(comparison->dbt, arena, node);
     if (node->kind == DBT_SOURCE)
         return (any_differs(old, now, of_source) ? RELATION : 0) |
                (differ(old, now, "meta") ? CONFIGS : 0);

@@ -1,4 +1,4 @@
-#include "run/query.h"
+#include "run/adhoc.h"
 
 #include "run/transfer/transfer.h"
 #include "sql/lexer.h"
@@ -37,8 +37,8 @@ static bool finish(Task *task, bool ok, Diagnostics *diags) {
     return connections_close(task->run->connections, diags) && ok;
 }
 
-bool query_run(const Project *project, const Node *node, RowSink *sink, RunObserver *observer,
-               Diagnostics *diags) {
+bool adhoc_query(const Project *project, const Node *node, RowSink *sink, RunObserver *observer,
+                 Diagnostics *diags) {
     EngineAccess access =
         only_reads(node) && !transfer_is_needed(node) ? ACCESS_READ : ACCESS_WRITE;
     RunOptions options = {.access = &access};
@@ -48,7 +48,7 @@ bool query_run(const Project *project, const Node *node, RowSink *sink, RunObser
     return finish(&task, transfer_inputs(&task) && stream_rows(&task, sink), diags);
 }
 
-bool query_call(const Project *project, QueryCall *call, void *data, RunObserver *observer,
+bool adhoc_call(const Project *project, AdhocCall *call, void *data, RunObserver *observer,
                 Diagnostics *diags) {
     RunOptions options = {0};
     g_autoptr(Run) run = run_new(project, NULL, &options, observer);

@@ -5,10 +5,10 @@
 
 /* Compiles and runs `node`, which is loose, and streams the last statement's rows. SQL that only
  * reads does not keep others from the target. */
-bool query_run(const Project *project, const Node *node, RowSink *sink, RunObserver *observer,
-               Diagnostics *diags);
+bool adhoc_query(const Project *project, const Node *node, RowSink *sink, RunObserver *observer,
+                 Diagnostics *diags);
 
 /* Gives `call` a compilation that belongs to no node and can reach the target. */
-typedef bool QueryCall(Compilation *compilation, void *data);
-bool query_call(const Project *project, QueryCall *call, void *data, RunObserver *observer,
+typedef bool AdhocCall(Compilation *compilation, void *data);
+bool adhoc_call(const Project *project, AdhocCall *call, void *data, RunObserver *observer,
                 Diagnostics *diags);

@@ -103,3 +103,18 @@
       never: [Q1 plan]
     - run: [ls, -s, '"a, b" "Q1 plan"']
       says: ["a, b", Q1 plan]
+
+- name: a password that is written in the wrong place stays out of errors
+  steps:
+    - &hidden
+      write: {smelt.yml: "targets:\n  dev:\n    password: hunter2\n    password: other\n"}
+      run: ls
+      exit: 2
+      says: "smelt.yml:"
+      never: hunter2
+    - {<<: *hidden, write: {smelt.yml: "targets: {dev: 'postgresql://u:hunter2@127.0.0.1/d'}"}}
+    - {<<: *hidden, write: {smelt.yml: "target: {dev: {type: postgres, password: hunter2}}"}}
+    - {<<: *hidden, write: {smelt.yml: "targets: {dev: [{type: postgres, password: hunter2}]}"}}
+    - {<<: *hidden, write: {smelt.yml: "targets: {dev: {type: postgres, password: [hunter2]}}"}}
+    - {<<: *hidden, write: {smelt.yml: "targets: {dev: {type: postgres, password:hunter2}}"}}
+    - {<<: *hidden, write: {smelt.yml: "targets: {dev: {type: postgres}}\npassword: hunter2"}}

@@ -1,4 +1,5 @@
 /* smelt.yml, and the environment variables in it. */
+#include "base/path.h"
 #include "base/yaml_scalar.h"
 #include "frontend/smelt/loader.h"
 
@@ -77,10 +78,12 @@ static Yaml *parse_config(Loader *loader) {
     Source *source = workspace_read(loader->project->workspace, loader->arena, CONFIG_PATH, &found);
     Yaml *config =
         source ? yaml_parse(loader->arena, span_whole(source), YAML_UNIQUE_KEYS, &found) : NULL;
-    /* Which words of an unreadable file are passwords is not known, so none of it is quoted. */
+    bool readable = config && (config->kind == YAML_NULL || yaml_expect(config, YAML_MAP, &found));
+    config_check_keys(config, CONFIG_KEYS, "maintenance probes unstable_schema", &found);
+    /* Which words of a misshapen file are passwords is not known, so none of it is quoted. */
     diagnostics_drop_excerpts(&found, CONFIG_PATH);
     diagnostics_move(loader->diags, &found);
-    if (!config || (config->kind != YAML_NULL && !yaml_expect(config, YAML_MAP, loader->diags)))
+    if (!readable)
         return NULL;
     for (unsigned i = 0; i < config->count; i++)
         if (!g_str_equal(config->keys[i]->text, "targets"))
@@ -92,10 +95,7 @@ static Yaml *parse_config(Loader *loader) {
 static const char *tidy_folder(Loader *loader, const char *folder) {
     const Workspace *workspace = loader->project->workspace;
     const char *absolute = arena_take(loader->arena, workspace_path(workspace, folder));
-    const char *rest = absolute + MIN(strlen(workspace->root), strlen(absolute));
-    if (!g_str_has_prefix(absolute, workspace->root) || (*rest && *rest != '/'))
-        return absolute;
-    return *rest ? rest + 1 : ".";
+    return path_relative(workspace->root, absolute);
 }
 
 static void read_paths(Loader *loader, const Yaml *paths) {
@@ -126,7 +126,6 @@ Materialization config_materialization(const Yaml *name, Materialization fallbac
 const Yaml *config_read(Loader *loader) {
     Diagnostics *diags = loader->diags;
     const Yaml *config = parse_config(loader);
-    config_check_keys(config, CONFIG_KEYS, "maintenance probes unstable_schema", diags);
 
     const Yaml *version = yaml_get(config, "version");
     if (yaml_int(version, 1, diags) != 1)

@@ -123,7 +123,7 @@ void discover_files(Loader *loader) {
     const Workspace *workspace = loader->project->workspace;
     for (size_t i = 0; i < G_N_ELEMENTS(aggregates); i++)
         if (workspace_has(workspace, aggregates[i]))
-            source_refuse_aggregate(loader->diags, location_of_file(aggregates[i]));
+            data_file_refuse_aggregate(loader->diags, location_of_file(aggregates[i]));
 
     bool any_exists = false;
     LIST_EACH (const char, root, loader->smelt->roots) {

@@ -77,9 +77,9 @@ static void anchor_diagnostics(const Loader *loader, Diagnostics *diags) {
 static void configure(Loader *loader, const Entry *entry) {
     Node *node = entry->node;
     if (node->kind == NODE_SEED)
-        seed_configure(loader, entry);
+        data_file_configure_seed(loader, entry);
     else if (node->kind == NODE_SOURCE)
-        source_configure(loader, entry);
+        data_file_configure_source(loader, entry);
     else if (node->kind == NODE_MODEL)
         model_configure(loader, entry);
     else if (node->kind == NODE_DATA_TEST)
@@ -97,7 +97,7 @@ static void second_pass(Loader *loader) {
     LIST_EACH (Entry, entry, loader->entries)
         if (entry->node->kind == NODE_UNIT_TEST)
             unit_test_configure(loader, entry);
-    columns_add_tests(loader);
+    column_list_add_tests(loader);
 }
 
 static Loader loader_start(Project *project, Diagnostics *diags) {

@@ -110,18 +110,18 @@ GPtrArray *model_tags(Loader *loader, const char *address, const char *last_segm
 /* Reports the keys of `models:` that fit no model, or several. */
 void model_check_settings(Loader *loader);
 
-/* data_files.c */
+/* data_file.c */
 /* The second pass for these two kinds. A sidecar's errors become the seed's problems. */
-void seed_configure(Loader *loader, const Entry *entry);
-void source_configure(Loader *loader, const Entry *entry);
+void data_file_configure_seed(Loader *loader, const Entry *entry);
+void data_file_configure_source(Loader *loader, const Entry *entry);
 /* Reports a file that lists many sources, and says how to migrate. */
-void source_refuse_aggregate(Diagnostics *diags, Location location);
+void data_file_refuse_aggregate(Diagnostics *diags, Location location);
 
-/* columns.c */
+/* column_list.c */
 /* Reads a node's `columns:`, which may be NULL. */
-void columns_read(Loader *loader, Node *node, const Yaml *columns, Diagnostics *diags);
-/* Makes a node of each test that columns_read has met. */
-void columns_add_tests(Loader *loader);
+void column_list_read(Loader *loader, Node *node, const Yaml *columns, Diagnostics *diags);
+/* Makes a node of each test that column_list_read has met. */
+void column_list_add_tests(Loader *loader);
 
 /* check.c */
 /* The second pass for a smelt.check, but for the references in its SQL. */

@@ -153,7 +153,7 @@ void model_configure(Loader *loader, const Entry *entry) {
     node->target = targets_pick(loader, layers_get(layers, "target"));
     read_materialization(loader, node, layers);
     address_place_table(loader, node);
-    columns_read(loader, node, layers_get(layers, "columns"), diags);
+    column_list_read(loader, node, layers_get(layers, "columns"), diags);
     node->pre_hooks = hooks_read(loader, node, layers_get(layers, "pre_hook"), diags);
     node->post_hooks = hooks_read(loader, node, layers_get(layers, "post_hook"), diags);
 }

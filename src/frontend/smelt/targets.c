@@ -59,6 +59,9 @@ static void add_secrets(Secrets *secrets, const char *key, const Yaml *value) {
         return;
     bool like_password = !g_ascii_strncasecmp(key, "pas", 3) || strcasestr(key, "pwd");
     secrets_add_variable(secrets, like_password ? "password" : key, value->text);
+    /* Between braces, a colon that no space follows leaves the value in the key. */
+    if (like_password && strchr(key, ':'))
+        secrets_add(secrets, strchr(key, ':') + 1);
     secrets_add_url(secrets, value->text);
     for (unsigned i = 0; i < value->count; i++)
         add_secrets(secrets, value->kind == YAML_MAP ? value->keys[i]->text : key, value->items[i]);

@@ -60,7 +60,7 @@ static void read_column(Loader *loader, Node *node, const Yaml *name, const Yaml
     note_tests(loader, (ColumnTest){node, info->name, .diags = diags}, yaml_get(details, "tests"));
 }
 
-void columns_read(Loader *loader, Node *node, const Yaml *columns, Diagnostics *diags) {
+void column_list_read(Loader *loader, Node *node, const Yaml *columns, Diagnostics *diags) {
     if (!columns || (columns->kind != YAML_MAP && !yaml_expect(columns, YAML_LIST, diags)))
         return;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -178,7 +178,7 @@ static DataTest *read_test(Loader *loader, const ColumnTest *written) {
     return ok ? test : NULL;
 }
 
-void columns_add_tests(Loader *loader) {
+void column_list_add_tests(Loader *loader) {
     LIST_EACH (ColumnTest, written, loader->column_tests) {
         DataTest *test = read_test(loader, written);
         if (test && !loader->draft)

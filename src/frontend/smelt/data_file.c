@@ -15,10 +15,10 @@ static void check_sidecar_keys(const Yaml *sidecar, Diagnostics *diags) {
 static void describe(Loader *loader, Node *node, const Yaml *map, Diagnostics *diags) {
     node->description = yaml_string(yaml_get(map, "description"), NULL, diags);
     node->tags = yaml_strings(loader->arena, yaml_get(map, "tags"), diags);
-    columns_read(loader, node, yaml_get(map, "columns"), diags);
+    column_list_read(loader, node, yaml_get(map, "columns"), diags);
 }
 
-void seed_configure(Loader *loader, const Entry *entry) {
+void data_file_configure_seed(Loader *loader, const Entry *entry) {
     static const char *const kinds[] = {"table", "ephemeral", NULL};
     Node *node = entry->node;
     const Yaml *sidecar = entry->settings;
@@ -58,13 +58,13 @@ static void read_table_name(Loader *loader, Node *node, const Yaml *name) {
     }
 }
 
-void source_configure(Loader *loader, const Entry *entry) {
+void data_file_configure_source(Loader *loader, const Entry *entry) {
     static const char *const keys[] = {"name",  "description", "columns", "tags",
                                        "owner", "target",      NULL};
     Node *node = entry->node;
     const Yaml *map = entry->settings, *aggregate = yaml_key(map, "sources");
     if (aggregate) {
-        source_refuse_aggregate(loader->diags, location_of_span(aggregate->span));
+        data_file_refuse_aggregate(loader->diags, location_of_span(aggregate->span));
         map = NULL;
     }
     config_check_keys(map, keys, "mutation_profile referential_integrity timeseries unique_key",
@@ -76,7 +76,7 @@ void source_configure(Loader *loader, const Entry *entry) {
     read_table_name(loader, node, yaml_get(map, "name"));
 }
 
-void source_refuse_aggregate(Diagnostics *diags, Location location) {
+void data_file_refuse_aggregate(Diagnostics *diags, Location location) {
     diag_hint(diag_at(diags, SEVERITY_ERROR, location,
                       "the aggregate sources.yml format is no longer supported"),
               "to migrate, split each table into its own .yml file under one of the \"paths\", "

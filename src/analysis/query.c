@@ -268,7 +268,7 @@ void query_examine(const Analysis *analysis, const Node *node, Finding *out) {
         leave_unchecked(out, arena_printf(arena, "\"%s\" has an error", function->name));
         return;
     }
-    g_auto(Diagnostics) diags = {0};
+    g_auto(Diagnostics) diags = {.second_pass = true};
     Query *query = query_new(analysis, node, arena, &diags);
     g_autoptr(MappedText) sql = compile_node(&query->compilation);
     if (query->compilation.needed_target) {

@@ -88,6 +88,11 @@ void diag_hint(Diagnostic *diagnostic, const char *format, ...) {
     }
 }
 
+bool diagnostics_want_suggestions(const Diagnostics *diags) {
+    enum { SUGGESTION_LIMIT = 50 };
+    return diags && !diags->second_pass && diags->errors < SUGGESTION_LIMIT;
+}
+
 void diag_suggest(Diagnostic *diagnostic, const char *name, const GPtrArray *candidates) {
     const char *nearest = diagnostic ? text_nearest(name, candidates) : NULL;
     if (nearest)

@@ -24,6 +24,7 @@ typedef struct Diagnostic {
 typedef struct {
     GPtrArray *items; /* of Diagnostic; NULL while empty */
     unsigned errors, warnings;
+    bool second_pass; /* unknown names have been reported before, with suggestions */
 } Diagnostics;
 
 void diagnostics_clear(Diagnostics *diags);
@@ -40,6 +41,9 @@ Diagnostic *diag_at(Diagnostics *diags, Severity severity, Location location, co
 bool diag_fail(Diagnostics *diags, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 void diag_hint(Diagnostic *diagnostic, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Whether an unknown name is worth a search of the whole project. One renamed folder can break
+ * thousands of references, so only the first few are. */
+bool diagnostics_want_suggestions(const Diagnostics *diags);
 /* Hints at the string in `candidates` that is nearest to `name`, if one is near. */
 void diag_suggest(Diagnostic *diagnostic, const char *name, const GPtrArray *candidates);
 void diag_relate(Diagnostic *diagnostic, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { SUGGESTION_LIMIT = 20 };
-
 const char *dbt_kind_name(DbtKind kind) {
     static const char *const names[] = {
         [DBT_MODEL] = "model",       [DBT_SEED] = "seed",           [DBT_SNAPSHOT] = "snapshot",
@@ -116,8 +114,7 @@ static void report_unknown(const DbtProject *dbt, const DbtRef *ref, Diagnostics
     g_autofree char *name =
         spell(ref->source ? ref->source : ref->package, ref->name, ref->version);
     g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
-    /* Each suggestion reads every name, and one renamed model can break thousands of references. */
-    LIST_EACH (const DbtNode, node, diags->errors < SUGGESTION_LIMIT ? dbt->nodes : NULL) {
+    LIST_EACH (const DbtNode, node, diagnostics_want_suggestions(diags) ? dbt->nodes : NULL) {
         const char *package = ref->package ? node->package->name : NULL;
         if (ref->source ? node->kind == DBT_SOURCE : node->kind <= DBT_SNAPSHOT)
             g_ptr_array_add(known, spell(ref->source ? node->source_name : package, node->name,

@@ -1,9 +1,6 @@
 /* What each `smelt.a.b` in SQL refers to. */
 #include "frontend/smelt/loader.h"
 
-/* A suggestion looks through the whole project, so only the first errors get one. */
-enum { SUGGESTION_LIMIT = 100 };
-
 /* An extern has no path, so its name alone will do. */
 static Node *find(const Project *project, const char *address, bool is_call) {
     Node *node = project_node(project, address);
@@ -19,7 +16,7 @@ static void report_unknown(const Project *project, const char *address, bool is_
                                    is_call ? "function" : "reference", address);
     if (g_str_equal(address, "ref") || g_str_equal(address, "source"))
         diag_hint(error, "refer to a table by its address, as in smelt.staging.orders");
-    else if (diags && diags->errors <= SUGGESTION_LIMIT) {
+    else if (diagnostics_want_suggestions(diags)) {
         /* A name with dashes is cut short at the first, unless it is quoted. */
         const char *rest = span.source->text + span.end;
         g_autofree char *meant =

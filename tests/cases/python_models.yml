@@ -90,3 +90,10 @@
       says: [cannot start Python, ./missing, SMELT_PYTHON]
     - {run: build, env: {SMELT_PYTHON: python3}, rows: {FROM b: [[1]]}}
     - {run: build, env: {SMELT_PYTHON: "false"}, exit: 2, says: stopped before}
+
+- name: the decorator may be imported under another name
+  files:
+    models/a.py: "from smelt import model as m\n\n@m\ndef first(project):\n    return 'SELECT 1 AS x'\n"
+    models/b.py: "import smelt as s\n\n@s.model\ndef second(project):\n    return 'FROM smelt.first'\n"
+  steps:
+    - {run: run, rows: {FROM second: [[1]]}}

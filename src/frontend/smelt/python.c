@@ -11,13 +11,31 @@
  * the tags stay the same. */
 enum { ROUND_LIMIT = 5 };
 
-#define DECORATED "^[ \\t]*@(?:smelt\\.)?model\\b(?:.*\\R)+?[ \\t]*def[ \\t]+([^\\s(]+)"
+#define DECORATED "^[ \\t]*@(?:(?:%s)\\.model|%s)\\b(?:.*\\R)+?[ \\t]*def[ \\t]+([^\\s(]+)"
 
 typedef struct {
     Place place;
     const Source *source;
     GArray *names; /* of Span: the functions that look like models, without running anything */
 } PythonFile;
+
+/* `name`, and the other name that an import gives it, as alternatives of a pattern. */
+static char *imported_names(const char *text, const char *import, const char *name) {
+    g_autofree char *expression = g_strdup_printf("%s\\b%s\\s+as\\s+(\\w+)", import, name);
+    g_autoptr(GRegex) pattern = g_regex_new(expression, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *alias =
+        g_regex_match(pattern, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return g_strjoin("|", name, alias, NULL);
+}
+
+static GRegex *decorated_functions(const char *text) {
+    g_autofree char *modules = imported_names(text, "import .*", "smelt");
+    g_autofree char *decorators =
+        imported_names(text, "from smelt import (?:\\([^)]*|.*)", "model");
+    g_autofree char *expression = g_strdup_printf(DECORATED, modules, decorators);
+    return g_regex_new(expression, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+}
 
 void python_consider(Loader *loader, Place place) {
     const Source *source =
@@ -27,7 +45,7 @@ void python_consider(Loader *loader, Place place) {
     PythonFile *file = arena_create(loader->arena, PythonFile);
     *file = (PythonFile){place, source, g_array_new(FALSE, FALSE, sizeof(Span))};
     arena_adopt(loader->arena, file->names, (GDestroyNotify)g_array_unref);
-    g_autoptr(GRegex) pattern = g_regex_new(DECORATED, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) pattern = decorated_functions(source->text);
     g_autoptr(GMatchInfo) match = NULL;
     int start, end;
     for (g_regex_match(pattern, source->text, 0, &match);

@@ -95,3 +95,8 @@ def test_a_large_project_is_drawn_a_part_at_a_time(project):
         await click(all("nav a")[0]);
         return [folders, all(".lineage a").length, texts("h1")];""")
     assert found == [20, 60, ["f0.m1"]]
+
+
+def test_the_list_leaves_out_what_a_folder_says(project):
+    project.write({"models/a/b/c.sql": "SELECT 1", "models/top.sql": "SELECT 1"}).run("docs")
+    assert browse(project, 'return texts("nav a");') == ["top", "c"]

@@ -60,7 +60,8 @@ measure.font = "12px system-ui, sans-serif";
 
 function layOut(boxes, edges) {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", nodesep: 14, ranksep: RANK_GAP, marginx: 16, marginy: 16 });
+  graph.setGraph(
+    { rankdir: "LR", nodesep: 14, edgesep: 3, ranksep: RANK_GAP, marginx: 16, marginy: 16 });
   boxes.forEach((box, index) => {
     box.key = `n${index}`;
     box.text = box.label.length > LABEL_LIMIT ? "…" + box.label.slice(1 - LABEL_LIMIT) : box.label;

@@ -12,11 +12,18 @@ function listEntry(node, label, reason) {
   return link;
 }
 
+// The list is narrow, so a name leaves out what its folder's heading says.
+function nameInFolder({ name, folder }) {
+  const segments = name.split(".");
+  const last = segments.pop();
+  return folder.endsWith(`/${segments.join("/")}`) ? last : name;
+}
+
 function folderList() {
   const open = listed.length <= OPEN_LIST_LIMIT ? { open: "" } : {};
   return [...folders].sort(([a], [b]) => a.localeCompare(b)).map(([folder, members]) =>
     html("details", open, html("summary", {}, folder),
-      members.map((node) => listEntry(node, node.name))));
+      members.map((node) => listEntry(node, nameInFolder(node)))));
 }
 
 // Why a node matches all the words, as [rank, reason]; or undefined.

@@ -179,6 +179,13 @@ def test_a_bad_password_is_not_shown(pg, password, says):
     assert says in output and "hun" not in output and "ter2" not in output
 
 
+def test_a_dbt_profile_may_spell_out_the_default_keepalive(pg):
+    files = pg.base_files(True)
+    files["profiles.yml"] = files["profiles.yml"].replace("type:", "keepalives_idle: 0\n      type:")
+    pg.write(files | {"models/t.sql": "SELECT 1 AS id"}).run("run")
+    assert pg.rows("TABLE t") == [["1"]]
+
+
 def test_a_url(pg):
     password = quote(pg.login["password"], safe="")
     url_target(pg, f"postgres://builder:{password}@127.0.0.1:{pg.admin['port']}/shop").run("run")

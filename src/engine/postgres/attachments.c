@@ -49,7 +49,7 @@ void attachments_free(Attachments *attachments) {
 static AttachedKinds kind_of(const Attachment *item) {
     if (item->role == ROLE_REFERENCE)
         return ATTACHED_REFERENCES;
-    return item->remove ? ATTACHED_OBJECTS : ATTACHED_PROPERTIES;
+    return item->remove || !item->make ? ATTACHED_OBJECTS : ATTACHED_PROPERTIES;
 }
 
 GPtrArray *pg_attached(Session *session, Relation relation, Arena *arena, Diagnostics *diags) {
@@ -69,15 +69,18 @@ GPtrArray *pg_attached(Session *session, Relation relation, Arena *arena, Diagno
     return list;
 }
 
+static bool refuse_to_lose(const Attachments *attachments, const Attachment *item,
+                           Diagnostics *diags) {
+    diag_hint(diag_error(diags, NO_SPAN, "%s cannot be made anew without losing %s",
+                         attachments->relation, item->label),
+              "give the table its new columns with ALTER TABLE, or drop it");
+    return false;
+}
+
 bool attachments_check_movable(const Attachments *attachments, Diagnostics *diags) {
-    LIST_EACH (Attachment, item, attachments->items) {
-        if (item->make)
-            continue;
-        diag_hint(diag_error(diags, NO_SPAN, "%s cannot be made anew without losing %s",
-                             attachments->relation, item->label),
-                  "give the table its new columns with ALTER TABLE, or drop it");
-        return false;
-    }
+    LIST_EACH (Attachment, item, attachments->items)
+        if (!item->make)
+            return refuse_to_lose(attachments, item, diags);
     return true;
 }
 
@@ -85,7 +88,8 @@ bool attachments_remove(Session *session, const Attachments *attachments, Attach
                         Diagnostics *diags) {
     for (unsigned i = attachments->items->len; i-- > 0;) {
         const Attachment *item = attachments->items->pdata[i];
-        if (kind_of(item) & kinds && !session_run(session, diags, "%s", item->remove))
+        if (kind_of(item) & kinds && item->remove &&
+            !session_run(session, diags, "%s", item->remove))
             return false;
     }
     return true;
@@ -118,6 +122,8 @@ bool pg_try(Session *session, const char *sql, Arena *arena, const char **misfit
 
 static bool restore(Session *session, const Attachments *attachments, const Attachment *item,
                     Diagnostics *diags) {
+    if (!item->make)
+        return refuse_to_lose(attachments, item, diags);
     const char *relation = attachments->relation;
     g_auto(Diagnostics) own = {0};
     const char *misfit = NULL;

@@ -8,7 +8,7 @@ typedef struct Attachments Attachments;
 
 typedef enum {
     ATTACHED_REFERENCES = 1, /* foreign keys that lead to the relation */
-    ATTACHED_OBJECTS = 2,    /* whatever else has a name and can be dropped */
+    ATTACHED_OBJECTS = 2,    /* whatever else has a name, and what only a hook can make again */
     ATTACHED_PROPERTIES = 4, /* owner, grants, comments, defaults and switches */
     ATTACHED_ALL = 7,
 } AttachedKinds;

@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
 #define PG_EPOCH_MICROS (PG_EPOCH_DAYS * MICROS_PER_DAY)
 
 /* The first half of each advisory lock's key. */
-enum { PG_WRITER_LOCK = 0x736d6c74, PG_REBUILD_LOCK };
+enum { PG_WRITER_LOCK = 0x736d6c74, PG_REBUILD_LOCK, PG_FOREIGN_KEY_LOCK };
 
 typedef struct {
     Session base;

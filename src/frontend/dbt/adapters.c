@@ -182,13 +182,16 @@ static void read_postgres(const Output *out) {
                                            "sslkey",
                                            "sslrootcert",
                                            "connect_timeout",
-                                           "application_name",
-                                           "keepalives_idle"};
+                                           "application_name"};
     Target *target = out->target;
     for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++) {
         add_setting(out, &target->options, keywords[i], field(out, keywords[i], NULL));
         data_set(out->arena, out->visible, keywords[i], yaml_get(out->output, keywords[i]));
     }
+    /* To dbt 0 means the default, and libpq fails on it. */
+    const char *idle = field(out, "keepalives_idle", "0");
+    add_setting(out, &target->options, "keepalives_idle", strcmp(idle, "0") == 0 ? NULL : idle);
+    data_set(out->arena, out->visible, "keepalives_idle", yaml_get(out->output, "keepalives_idle"));
     const char *database = field(out, "dbname", field(out, "database", NULL));
     add_setting(out, &target->options, "dbname", database);
     add_setting(out, &target->options, "password",

@@ -113,6 +113,42 @@
       rows:
         SELECT indexname FROM pg_indexes WHERE tablename = 'm' ORDER BY 1: [[by_hand], [m_n_idx], [m_pkey]]
 
+- name: hooks may add generated columns on every run
+  engines: [postgres]
+  kind: dbt
+  files:
+    models/m.sql: |
+      {{ config(materialized='table', post_hook=[
+           'ALTER TABLE {{ this }} ADD key int GENERATED ALWAYS AS IDENTITY',
+           'ALTER TABLE {{ this }} ADD twice int GENERATED ALWAYS AS (n * 2) STORED']) }}
+      SELECT {{ var('n', 1) }} AS n
+  steps:
+    - run: run
+    - {run: [run, --vars, "{n: 4}"], rows: {TABLE m: [[4, 1, 8]]}}
+    - sql: ALTER TABLE m ADD by_hand int GENERATED ALWAYS AS IDENTITY
+      run: run
+      exit: 1
+      says: without losing the generated values of column "by_hand"
+      rows: {TABLE m: [[4, 1, 8, 1]]}
+
+- name: tables with a foreign key to an input do not deadlock with its other readers
+  engines: [postgres]
+  kind: dbt
+  files:
+    macros/reader.sql: |
+      {% macro reader(seconds) %}SELECT id FROM {{ ref('parent') }}, pg_sleep({{ seconds }}){% endmacro %}
+    models/parent.sql: |
+      {{ config(materialized='table', post_hook='ALTER TABLE {{ this }} ADD PRIMARY KEY (id)') }} SELECT 1 AS id
+    models/a.sql: &child |
+      {{ config(materialized='table', post_hook="ALTER TABLE {{ this }} ADD FOREIGN KEY (id) REFERENCES {{ ref('parent') }}") }}
+      {{ reader(0.1) }}
+    models/b.sql: *child
+    models/c.sql: |
+      {{ config(materialized='table', post_hook='ALTER TABLE {{ this }} ADD more int') }} {{ reader(0.3) }}
+  steps:
+    - run: run --threads 3
+    - {run: run --threads 3, rows: {"SELECT count(*) FROM pg_constraint WHERE confrelid = 'parent'::regclass": [[2]]}}
+
 - name: declared types convert as an INSERT would
   engines: [postgres]
   kind: dbt

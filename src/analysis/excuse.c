@@ -41,6 +41,28 @@ static bool is_missing_column(const Diagnostic *error) {
            is_error(error, "Binder", "does not have a column named");
 }
 
+/* Other engines name an expression without an alias after its function, its keyword or the column
+ * that it casts. This says whether the name at `offset` may be that of such an expression. */
+static bool may_name_expression(const Query *query, const char *select, size_t offset) {
+    g_auto(SqlTokens) tokens = query_tokens(query, select);
+    unsigned missing = 0;
+    while (missing < tokens.count && tokens.items[missing].start < offset)
+        missing++;
+    while (sql_is(&tokens, missing + 1, "."))
+        missing += 2;
+    const char *name = sql_name(query->compilation.arena, &tokens, missing);
+    bool names_outputs = false, found = strcmp(name, "?column?") == 0;
+    for (unsigned i = 0; i < tokens.count; i++) {
+        names_outputs |= sql_is_any(&tokens, i, "group order") ||
+                         (sql_is(&tokens, i, "(") && sql_is(&tokens, i + 1, "select"));
+        bool is_cast =
+            sql_is(&tokens, i + 1, "as") && sql_is(&tokens, tokens.items[i].parent - 1, "cast");
+        found |= i != missing && sql_is(&tokens, i, name) &&
+                 (is_cast || sql_is_any(&tokens, i + 1, "( [ ::") || sql_is(&tokens, i, "case"));
+    }
+    return names_outputs && found;
+}
+
 static bool is_missing_column_anywhere(const Query *query, const char *select,
                                        const Diagnostic *error) {
     if (!is_missing_column(error) || error->sql_offset < 0 || query_has_engine_names(query, select))
@@ -48,7 +70,8 @@ static bool is_missing_column_anywhere(const Query *query, const char *select,
     g_auto(SqlTokens) tokens = sql_tokenize(select, error->sql_offset, strlen(select), false);
     bool is_string = sql_token(&tokens, 0)->kind == SQL_QUOTED_NAME &&
                      compilation_dialect(&query->compilation)->identifier_quote != '"';
-    return !is_string && !sql_is_any(&tokens, 0, FOREIGN_WORDS);
+    return !is_string && !sql_is_any(&tokens, 0, FOREIGN_WORDS) &&
+           !may_name_expression(query, select, (size_t)error->sql_offset);
 }
 
 /* Whether the error is that of a function which smelt.extern declares. */

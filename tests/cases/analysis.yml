@@ -150,6 +150,9 @@
     models/e.sql: SELECT * FROM (VALUES (1)) v
     models/f.sql: SELECT column1 FROM smelt.e
     models/g.sql: SELECT g.g FROM generate_series(1, 3) g
+    models/h.sql: SELECT count(*) FROM smelt.raw.users ORDER BY count
+    models/i.sql: WITH q AS (SELECT joined::text FROM smelt.raw.users) SELECT q.joined FROM q
+    models/j.sql: SELECT joined FROM (SELECT CAST(joined AS text) FROM smelt.raw.users) q
   steps:
     - {run: validate, says: [0 errors, another engine]}
     - write: {models/a.sql: SELECT nmae FROM smelt.raw.users}

@@ -92,11 +92,22 @@ static bool check_rows(Job *job) {
            replacement->check(job->session, job->old.sql, replacement->check_data, job->diags);
 }
 
+static bool take_lock(Job *job, int lock, bool shared) {
+    return session_run(
+        job->session, job->diags, "SELECT pg_advisory_xact_lock%s(%d, hashtext(%s))",
+        shared ? "_shared" : "", lock,
+        dialect_string(&DIALECT_POSTGRES, job->arena, job->session->engine->target->schema));
+}
+
 /* Work that reaches other relations takes turns, since two such jobs could deadlock. */
 static bool take_turn(Job *job) {
-    return session_run(
-        job->session, job->diags, "SELECT pg_advisory_xact_lock(%d, hashtext(%s))", PG_REBUILD_LOCK,
-        dialect_string(&DIALECT_POSTGRES, job->arena, job->session->engine->target->schema));
+    return take_lock(job, PG_REBUILD_LOCK, false);
+}
+
+/* Taking off a foreign key locks the table at its other end, which a job that waits for its turn
+ * may have read. So a table that has one is replaced alone, and says so before anything is read. */
+static bool announce(Job *job) {
+    return take_lock(job, PG_FOREIGN_KEY_LOCK, !job->old.referenced && !job->old.references);
 }
 
 /* A model's hooks were written for a table made a moment ago. So were a seed's, under a full
@@ -130,7 +141,9 @@ static bool make_anew(Job *job) {
     if (!take_turn(job))
         return false;
     g_autoptr(Attachments) attachments = read_attachments(job);
-    if (!attachments || !attachments_check_movable(attachments, job->diags))
+    /* Where hooks follow, it shows only afterwards whether anything would be lost. */
+    if (!attachments || (!hooks_expect_bare_table(job->replacement) &&
+                         !attachments_check_movable(attachments, job->diags)))
         return false;
     const GPtrArray *views = dependents_drop(session, job->old.sql, job->arena, job->diags);
     return views && attachments_remove(session, attachments, ATTACHED_REFERENCES, job->diags) &&
@@ -244,7 +257,8 @@ static bool replace(Job *job) {
         return false;
     if (!job->old.word)
         return create(job) && check_rows(job);
-    return replacement->kind == RELATION_VIEW ? replace_view(job) : replace_table(job);
+    return announce(job) &&
+           (replacement->kind == RELATION_VIEW ? replace_view(job) : replace_table(job));
 }
 
 bool pg_replace(Session *session, const Replacement *replacement, int64_t *rows,

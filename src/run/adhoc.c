@@ -1,22 +1,12 @@
 #include "run/adhoc.h"
 
 #include "run/transfer/transfer.h"
-#include "sql/lexer.h"
+#include "sql/query.h"
 
 static bool only_reads(const Node *node) {
-    if (!node->body.source)
-        return false;
-    g_auto(SqlTokens) tokens =
-        sql_tokenize(node->body.source->text, node->body.start, node->body.end,
-                     node->target->dialect->backslash_escapes);
-    for (unsigned i = 0; i < tokens.count; i++) {
-        bool starts_statement = i == 0 || sql_is(&tokens, i - 1, ";");
-        if (sql_is_any(&tokens, i, "insert update delete merge into") ||
-            (starts_statement &&
-             !sql_is_any(&tokens, i, "select from with values table describe show summarize (")))
-            return false;
-    }
-    return true;
+    Span sql = node->body;
+    return sql.source && sql_only_reads(span_text(sql), span_length(sql),
+                                        node->target->dialect->backslash_escapes);
 }
 
 static bool stream_rows(Task *task, RowSink *sink) {

@@ -73,3 +73,15 @@ MappedText *sql_prepend_ctes(const MappedText *query, const SqlCte *ctes, size_t
         mapped_text_printf(out, "\n) AS smelt_query");
     return out;
 }
+
+bool sql_only_reads(const char *sql, size_t length, bool backslash_escapes) {
+    g_auto(SqlTokens) tokens = sql_tokenize(sql, 0, length, backslash_escapes);
+    for (unsigned i = 0; i < tokens.count; i++) {
+        bool starts_statement = i == 0 || sql_is(&tokens, i - 1, ";");
+        if (sql_is_any(&tokens, i, "insert update delete merge into") ||
+            (starts_statement &&
+             !sql_is_any(&tokens, i, "select from with values table describe show summarize (")))
+            return false;
+    }
+    return true;
+}

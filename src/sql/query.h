@@ -20,3 +20,6 @@ MappedText *sql_prepend_ctes(const MappedText *query, const SqlCte *ctes, size_t
  * NULL if there is no such CTE. */
 MappedText *sql_select_cte(const MappedText *query, bool backslash_escapes, const char *wanted,
                            const SqlCte *replaced, size_t count);
+
+/* Whether every statement is a query that names no way of writing. */
+bool sql_only_reads(const char *sql, size_t length, bool backslash_escapes);

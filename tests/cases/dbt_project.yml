@@ -345,3 +345,13 @@
       {% endsnapshot %}
   steps:
     - {run: snapshot, exit: 1, says: needs "unique_key"}
+
+- name: a statement that gives rows may also have made a table
+  kind: dbt
+  files:
+    models/m.sql: |
+      {% set before = adapter.get_relation(this.database, this.schema, 'made') %}
+      {% do run_query('explain analyze create table made as select 1 as x') %}
+      select {{ adapter.get_relation(this.database, this.schema, 'made') is not none }} as seen
+  steps:
+    - {run: run, rows: {FROM m: [[true]]}}

@@ -17,13 +17,9 @@ static Value fail_in_engine(Render *render, const Diagnostics *diags) {
     return error ? jinja_fail(render, "%s", error->message) : FAILED;
 }
 
-/* Whether the SQL is certainly one query, which leaves what is known of the target true. */
+/* Whether the SQL was certainly a query, which leaves what is known of the target true. */
 static bool only_reads(const Dialect *dialect, const char *sql, Value table) {
-    g_autoptr(MappedText) text = mapped_text_new();
-    mapped_text_add(text, sql, -1, NO_SPAN);
-    g_autoptr(MappedText) query =
-        table_has_columns(table) ? sql_single_query(text, dialect->backslash_escapes, NULL) : NULL;
-    return query && !strcasestr(sql, "returning");
+    return table_has_columns(table) && sql_only_reads(sql, strlen(sql), dialect->backslash_escapes);
 }
 
 /* dbt would have begun a transaction, so macros end their SQL with a COMMIT that here has nothing

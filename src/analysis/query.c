@@ -57,6 +57,18 @@ static const char *stand_in(Compilation *compilation, const Node *input) {
     return name;
 }
 
+/* The binder names the types, so that a template sees what the target would tell it. */
+static Columns foresee(Compilation *compilation, const Node *input) {
+    const Query *query = compilation->data;
+    Arena *arena = compilation->arena;
+    const Facts *facts = analysis_settled(query->analysis, input);
+    if (query->approximate || !facts || facts->certainty != COLUMNS_KNOWN || facts->approximate)
+        return (Columns){0};
+    const char *select = arena_printf(arena, "FROM %s", stand_in(compilation, input));
+    g_autoptr(Finding) bound = query_bind(query, input->id, select);
+    return bound->outcome == BIND_TYPED ? columns_copy(arena, bound->facts.columns) : (Columns){0};
+}
+
 static bool changes_typing(const GPtrArray *settings) {
     LIST_EACH (const Setting, setting, settings)
         if (g_ascii_strcasecmp(setting->key, "integer_division") == 0 ||
@@ -77,6 +89,7 @@ Query *query_new(const Analysis *analysis, const Node *node, Arena *arena, Diagn
                         .node = node,
                         .arena = arena,
                         .diags = diags,
+                        .foresee = foresee,
                         .substitute = stand_in,
                         .data = query},
         .analysis = analysis,

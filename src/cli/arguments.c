@@ -49,6 +49,14 @@ static bool takes_value(const Command *command, const char *word, Arena *arena) 
     return false;
 }
 
+/* Commands of dbt's that smelt lacks, and what comes nearest. */
+static const char *const MISSING[][2] = {
+    {"retry",
+     "run `smelt build --state target --select result:error+ result:fail+ result:skipped`"},
+    {"clone", "`--defer --state DIR` reads another environment's tables without copying them"},
+    {"source", "smelt does not check the freshness of sources"},
+};
+
 static void report_unknown_command(Invocation *invocation, const char *word) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const Command *const *command = COMMANDS; *command; command++)
@@ -56,6 +64,9 @@ static void report_unknown_command(Invocation *invocation, const char *word) {
     Diagnostic *error = diag_error(&invocation->diags, NO_SPAN, "unknown command \"%s\"", word);
     diag_hint(error, "`smelt --help` lists the commands");
     diag_suggest(error, word, names);
+    for (size_t i = 0; i < G_N_ELEMENTS(MISSING); i++)
+        if (strcmp(word, MISSING[i][0]) == 0)
+            diag_hint(error, "%s", MISSING[i][1]);
 }
 
 /* Flags may stand before the command. Returns its position, 0 if there is none, or -1. */

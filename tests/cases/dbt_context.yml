@@ -396,3 +396,27 @@
     - {run: build, says: PASS=1 WARN=0 ERROR=0 SKIP=0 NO-OP=1 TOTAL=2}
     - {run: build -s a, says: NO-OP=0 TOTAL=1}
     - {run: run, says: NO-OP=0 TOTAL=1}
+
+- name: validate answers a template's questions about inputs whose columns are certain
+  kind: dbt
+  files:
+    seeds/plants.csv: "site,staff\nA,3\n"
+    models/sources.yml: |
+      sources: [{name: raw, schema: main, tables: [{name: plants}, {name: outside, columns: [{name: x, data_type: int}]}]}]
+    macros/m.sql: |
+      {% macro numbers(relation) %}
+        {{ adapter.get_columns_in_relation(relation) | selectattr('dtype', 'eq', 'INTEGER') | map(attribute='name') | join(', ') }}
+      {% endmacro %}
+    models/a.sql: |
+      {% set plants = source('raw', 'plants') %}
+      select {{ numbers(plants) if load_relation(plants) else 'nothing' }} from {{ plants }}
+    models/b.sql: "select staff from {{ ref('a') }}"
+  steps:
+    - {run: validate, says: "0 errors", never: not checked}
+    - write: {models/b.sql: "select site from {{ ref('a') }}"}
+      run: validate
+      exit: 1
+      says: ["models/b.sql:1:8: error"]
+    - write: {models/b.sql: "select {{ numbers(source('raw', 'outside')) }}, y from {{ source('raw', 'outside') }}"}
+      run: validate
+      says: needs the database

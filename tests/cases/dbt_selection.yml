@@ -128,3 +128,26 @@
     - {run: run -s a}
     - {run: run -s b --defer --state prod, rows: {FROM work.b: [[dev]]}}
     - {run: run -s b --defer --state prod --favor-state, rows: {FROM work.b: [[prod]]}}
+
+- name: a column that is described twice is not modified for ever
+  kind: dbt
+  files:
+    models/a.sql: "{{ config(persist_docs={'columns': true}) }} select 1 as n"
+    models/a.yml: "models: [{name: a, columns: [{name: n, description: one}, {name: n, description: two}]}]"
+  steps:
+    - run: parse --target-path before
+    - {run: "ls -s state:modified --state before", stdout: ""}
+
+- name: the hint for retry runs again what failed
+  kind: dbt
+  files:
+    models/a.sql: select 1 as n
+    models/b.sql: select * from customers
+    models/c.sql: "select * from {{ ref('b') }}"
+  steps:
+    - {run: build, exit: 1, says: customers does not exist, never: did you mean}
+    - {run: retry, exit: 2, says: "build --state target --select result:error+ result:fail+ result:skipped"}
+    - write: {models/b.sql: select 2 as n}
+      run: build --state target --select result:error+ result:fail+ result:skipped
+      says: PASS=2 WARN=0 ERROR=0 SKIP=0 NO-OP=0 TOTAL=2
+    - {run: docs generate --no-compile --empty-catalog}

@@ -5,7 +5,10 @@
 
 static const Flag FLAGS[] = {
     {"seed-rows", 0, FLAG_VALUE, "N", "Put the first N rows of each seed on the page", NULL},
-    {"static", 0, FLAG_SWITCH, NULL, NULL, NULL}, /* dbt's flag for what this always does */
+    /* dbt's flags. The page is always one file, and the target is never asked. */
+    {"static", 0, FLAG_SWITCH, NULL, NULL, NULL},
+    {"compile", 0, FLAG_SWITCH, NULL, NULL, NULL},
+    {"empty-catalog", 0, FLAG_SWITCH, NULL, NULL, NULL},
     {0},
 };
 

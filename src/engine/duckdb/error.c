@@ -50,7 +50,14 @@ bool duck_fail(Diagnostics *diags, const char *text, const char *sql) {
     if (advice)
         *advice++ = '\0';
     Diagnostic *diagnostic = diag_error(diags, NO_SPAN, "%s", restyle(message));
-    if (advice && *restyle(advice))
+    /* For a missing table, DuckDB suggests one of its own catalog if nothing else is nearer. */
+    bool is_far =
+        advice &&
+        g_regex_match_simple(
+            "mean \"(pg_|information_schema\\.|(main\\.)?(duckdb|sqlite|pragma)_)[^\"]*\"", advice,
+            0, 0) &&
+        strstr(message, "able with name");
+    if (advice && !is_far && *restyle(advice))
         diag_hint(diagnostic, "%s", advice);
     if (diagnostic) {
         diagnostic->sql_offset = error_offset(error, sql);

@@ -101,10 +101,15 @@ static const Yaml *column_entry(const Describing *out, const Yaml *column) {
     return entry;
 }
 
+/* Of two entries for one column, the last counts. */
 static void put_columns(const Describing *out) {
     Yaml *columns = data_map(out->arena);
-    DATA_EACH (column, yaml_get(out->node->properties, "columns"))
-        data_add(out->arena, columns, data_get_text(column, "name"), column_entry(out, column));
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    DATA_EACH (column, yaml_get(out->node->properties, "columns")) {
+        const char *name = data_get_text(column, "name");
+        bool is_new = g_hash_table_add(named, (char *)name);
+        (is_new ? data_add : data_set)(out->arena, columns, name, column_entry(out, column));
+    }
     put(out, "columns", columns);
 }
 

@@ -181,8 +181,8 @@ def test_a_bad_password_is_not_shown(pg, password, says):
 
 def test_a_dbt_profile_may_spell_out_the_default_keepalive(pg):
     files = pg.base_files(True)
-    files["profiles.yml"] = files["profiles.yml"].replace("type:", "keepalives_idle: 0\n      type:")
-    pg.write(files | {"models/t.sql": "SELECT 1 AS id"}).run("run")
+    profiles = files["profiles.yml"].replace("type:", "keepalives_idle: 0\n      type:")
+    pg.write(files | {"profiles.yml": profiles, "models/t.sql": "SELECT 1 AS id"}).run("run")
     assert pg.rows("TABLE t") == [["1"]]
 
 

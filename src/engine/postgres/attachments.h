@@ -36,10 +36,14 @@ bool pg_try(Session *session, const char *sql, Arena *arena, const char **misfit
 
 /* dependents.c */
 
-/* Drops the views that read `relation`, an SQL name, and returns a list that can make them again.
- */
-GPtrArray *dependents_drop(Session *session, const char *relation, Arena *arena,
-                           Diagnostics *diags);
-/* Makes them again over the new relation, or fails and names one that no longer fits. */
-bool dependents_restore(Session *session, const GPtrArray *dependents,
-                        const Replacement *replacement, Diagnostics *diags);
+/* The views that read a relation, while they are dropped. */
+typedef struct Dependents Dependents;
+
+Dependents *dependents_drop(Session *session, const Replacement *replacement, Diagnostics *diags);
+/* Accepts NULL. */
+void dependents_free(Dependents *dependents);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dependents, dependents_free)
+/* Makes them again over the new relation. One that does not fit is left for another call, or at the
+ * last try fails it by name. */
+bool dependents_restore(Session *session, Dependents *dependents, bool is_last_try,
+                        Diagnostics *diags);

@@ -105,6 +105,7 @@ Session *pg_connect(Engine *engine, Diagnostics *diags) {
 
 void pg_disconnect(Session *session) {
     attachments_free(pg_session(session)->unsettled);
+    dependents_free(pg_session(session)->unsettled_views);
     g_hash_table_unref(pg_session(session)->load_stamps);
     PQfreeCancel(pg_session(session)->cancel);
     PQfinish(pg_connection(session));

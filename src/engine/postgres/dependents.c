@@ -9,8 +9,16 @@ typedef struct {
     const char *select; /* its definition */
     const char *blanks; /* a select list of NULLs with its columns' names and types */
     bool populated;     /* a materialized view that holds rows */
+    bool is_next;       /* the caller goes on to replace it */
     Attachments *attachments;
 } Dependent;
+
+struct Dependents {
+    Arena *arena;
+    const char *relation; /* the SQL name of what they read */
+    bool may_drop;
+    GPtrArray *missing; /* of Dependent, innermost first */
+};
 
 static Dependent *read_dependent(Session *session, const PGresult *result, int row, Arena *arena,
                                  Diagnostics *diags) {
@@ -29,17 +37,28 @@ static Dependent *read_dependent(Session *session, const PGresult *result, int r
     return attachments_check_movable(view->attachments, diags) ? view : NULL;
 }
 
-GPtrArray *dependents_drop(Session *session, const char *relation, Arena *arena,
-                           Diagnostics *diags) {
-    g_autoptr(PGresult) result = pg_fetch(
-        session, diags, embedded_file("engine/postgres/dependents.sql")->text, relation, NULL);
+void dependents_free(Dependents *dependents) {
+    if (dependents)
+        arena_free(dependents->arena);
+}
+
+Dependents *dependents_drop(Session *session, const Replacement *replacement, Diagnostics *diags) {
+    Arena *arena = arena_new();
+    g_autoptr(Dependents) dependents = arena_create(arena, Dependents);
+    GPtrArray *views = arena_list(arena);
+    *dependents = (Dependents){arena, pg_relation(arena, replacement->relation),
+                               replacement->drop_dependents, views};
+    g_autoptr(PGresult) result =
+        pg_fetch(session, diags, embedded_file("engine/postgres/dependents.sql")->text,
+                 dependents->relation, NULL);
     if (!result)
         return NULL;
-    GPtrArray *views = arena_list(arena);
     for (int row = 0; row < PQntuples(result); row++) {
         Dependent *view = read_dependent(session, result, row, arena, diags);
         if (!view)
             return NULL;
+        view->is_next =
+            replacement->is_next && replacement->is_next(view->relation, replacement->is_next_data);
         g_ptr_array_add(views, view);
     }
     /* The outermost go first, which is also the order in which a reader locks them. */
@@ -49,7 +68,7 @@ GPtrArray *dependents_drop(Session *session, const char *relation, Arena *arena,
                          pg_relation(arena, view->relation)))
             return NULL;
     }
-    return views;
+    return g_steal_pointer(&dependents);
 }
 
 /* Keeps the view's place, for its grants and its own dependents. The cast fails when the view is
@@ -62,37 +81,55 @@ static bool create_placeholder(Session *session, const Dependent *view, const ch
                        name, view->blanks);
 }
 
-static bool restore(Session *session, const Dependent *view, const Replacement *replacement,
-                    Diagnostics *diags) {
-    g_autoptr(Arena) arena = arena_new();
-    const char *name = pg_relation(arena, view->relation), *misfit;
-    if (!pg_try(session, arena_printf(arena, "CREATE %s %s AS %s", view->word, name, view->select),
-                arena, &misfit, diags))
+/* Makes the view again, unless a hook has done so or there is a `misfit`. */
+static bool make_again(Session *session, const Dependent *view, Arena *arena, const char **misfit,
+                       Diagnostics *diags) {
+    PgRelation now = {0};
+    *misfit = NULL;
+    if (!pg_inspect(session, view->relation, arena, &now, diags))
         return false;
-    if (!misfit)
-        /* Refreshed last, so that its query runs as its owner. */
-        return attachments_restore(session, view->attachments, ATTACHED_ALL, diags) &&
-               (!view->populated ||
-                session_run(session, diags, "REFRESH MATERIALIZED VIEW %s", name));
-    if (replacement->is_next && replacement->is_next(view->relation, replacement->is_next_data))
+    if (now.word)
+        return true;
+    if (!pg_try(session,
+                arena_printf(arena, "CREATE %s %s AS %s", view->word, now.sql, view->select), arena,
+                misfit, diags))
+        return false;
+    /* Refreshed last, so that its query runs as its owner. */
+    return *misfit || (attachments_restore(session, view->attachments, ATTACHED_ALL, diags) &&
+                       (!view->populated ||
+                        session_run(session, diags, "REFRESH MATERIALIZED VIEW %s", now.sql)));
+}
+
+static bool give_up(Session *session, const Dependents *dependents, const Dependent *view,
+                    const char *misfit, Diagnostics *diags) {
+    const char *name = pg_relation(dependents->arena, view->relation);
+    if (view->is_next)
         return create_placeholder(session, view, name, diags) &&
                attachments_restore(session, view->attachments, ATTACHED_ALL, diags);
-    const char *changed = pg_relation(arena, replacement->relation);
-    if (replacement->drop_dependents) {
+    if (dependents->may_drop) {
         diag_at(diags, SEVERITY_NOTE, (Location){0}, "dropped view %s, which no longer fits %s: %s",
-                name, changed, misfit);
+                name, dependents->relation, misfit);
         return true;
     }
-    diag_hint(diag_error(diags, NO_SPAN, "view %s no longer fits %s: %s", name, changed, misfit),
+    diag_hint(diag_error(diags, NO_SPAN, "view %s no longer fits %s: %s", name,
+                         dependents->relation, misfit),
               "if it is a model, select it too; else change it, or run with --full-refresh to "
               "have it dropped");
     return false;
 }
 
-bool dependents_restore(Session *session, const GPtrArray *dependents,
-                        const Replacement *replacement, Diagnostics *diags) {
-    LIST_EACH (Dependent, view, dependents)
-        if (!restore(session, view, replacement, diags))
+bool dependents_restore(Session *session, Dependents *dependents, bool is_last_try,
+                        Diagnostics *diags) {
+    const GPtrArray *views = dependents->missing;
+    dependents->missing = arena_list(dependents->arena);
+    LIST_EACH (Dependent, view, views) {
+        const char *misfit;
+        if (!make_again(session, view, dependents->arena, &misfit, diags))
             return false;
+        if (misfit && !is_last_try)
+            g_ptr_array_add(dependents->missing, view);
+        else if (misfit && !give_up(session, dependents, view, misfit, diags))
+            return false;
+    }
     return true;
 }

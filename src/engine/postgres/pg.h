@@ -21,8 +21,9 @@ typedef struct {
     PGconn *connection;
     PGcancel *cancel;
     bool read_only;
-    struct Attachments *unsettled; /* what `settle` will restore, or NULL */
-    GHashTable *load_stamps;       /* a table's SQL name -> its stamp from pg_stamp_load */
+    struct Attachments *unsettled;      /* what `settle` will restore, or NULL */
+    struct Dependents *unsettled_views; /* the same */
+    GHashTable *load_stamps;            /* a table's SQL name -> its stamp from pg_stamp_load */
 } PgSession;
 
 static inline PgSession *pg_session(Session *session) {

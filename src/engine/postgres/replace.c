@@ -132,8 +132,19 @@ static bool reattach(Job *job, Attachments **attachments, AttachedKinds kinds) {
 
 bool pg_settle(Session *session, Diagnostics *diags) {
     g_autoptr(Attachments) attachments = g_steal_pointer(&pg_session(session)->unsettled);
-    return !attachments ||
-           attachments_restore(session, attachments, ATTACHED_OBJECTS | ATTACHED_REFERENCES, diags);
+    g_autoptr(Dependents) views = g_steal_pointer(&pg_session(session)->unsettled_views);
+    return (!attachments || attachments_restore(session, attachments,
+                                                ATTACHED_OBJECTS | ATTACHED_REFERENCES, diags)) &&
+           (!views || dependents_restore(session, views, true, diags));
+}
+
+/* A view may need a column that a hook is about to add. */
+static bool restore_views(Job *job, Dependents **views) {
+    if (!job->replacement->will_be_altered)
+        return dependents_restore(job->session, *views, true, job->diags);
+    PgSession *session = pg_session(job->session);
+    session->unsettled_views = g_steal_pointer(views);
+    return dependents_restore(job->session, session->unsettled_views, false, job->diags);
 }
 
 static bool make_anew(Job *job) {
@@ -145,11 +156,11 @@ static bool make_anew(Job *job) {
     if (!attachments || (!hooks_expect_bare_table(job->replacement) &&
                          !attachments_check_movable(attachments, job->diags)))
         return false;
-    const GPtrArray *views = dependents_drop(session, job->old.sql, job->arena, job->diags);
+    g_autoptr(Dependents) views = dependents_drop(session, job->replacement, job->diags);
     return views && attachments_remove(session, attachments, ATTACHED_REFERENCES, job->diags) &&
            session_run(session, job->diags, "DROP %s %s", job->old.word, job->old.sql) &&
            create(job) && check_rows(job) && reattach(job, &attachments, ATTACHED_ALL) &&
-           dependents_restore(session, views, job->replacement, job->diags);
+           restore_views(job, &views);
 }
 
 /* Replaces the rows that meet `condition` with those in the stage. No reader waits for this, and
@@ -266,6 +277,7 @@ bool pg_replace(Session *session, const Replacement *replacement, int64_t *rows,
     g_autoptr(Arena) arena = arena_new();
     Job job = {session, replacement, arena, diags, .rows = -1};
     attachments_free(g_steal_pointer(&pg_session(session)->unsettled));
+    dependents_free(g_steal_pointer(&pg_session(session)->unsettled_views));
     bool ok = pg_inspect(session, replacement->relation, arena, &job.old, diags) && replace(&job) &&
               (!replacement->rows || pg_stamp_load(session, job.old.sql, job.rows, diags)) &&
               state_table_write(session, replacement->relation, replacement->existing.state,

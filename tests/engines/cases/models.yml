@@ -139,3 +139,20 @@
           [[both_ways], [by_hand], [m_n_idx], [m_pkey], [one n]]
         SELECT count(*) FROM pg_constraint WHERE conrelid = 'm'::regclass: [[3]]
         SELECT qual FROM pg_policies: [[(n = 2)]]
+
+- name: a view may read a column that a hook adds
+  engines: [duckdb, postgres]
+  files:
+    models/a.sql: "---\nmaterialization: table\npost_hook: ALTER TABLE smelt.a ADD e INT DEFAULT 7\n---\nSELECT 1 AS x"
+    models/v.sql: SELECT x, e FROM smelt.a
+    models/w.sql: SELECT e FROM smelt.v
+  steps:
+    - run: run
+    - {run: run --select a, rows: {SELECT * FROM v: [[1, 7]], SELECT * FROM w: [[7]]}}
+
+- name: a very long name stays apart from its count of rows
+  engines: [duckdb]
+  files:
+    seeds/a_name_that_is_a_good_deal_longer_than_the_column_which_is_kept_for_names_2.csv: "id\n1\n"
+  steps:
+    - {run: seed, says: names_2  1 row}

@@ -409,7 +409,7 @@
       {% endmacro %}
     models/a.sql: |
       {% set plants = source('raw', 'plants') %}
-      select {{ numbers(plants) if load_relation(plants) else 'nothing' }} from {{ plants }}
+      select {{ numbers(plants) if load_relation(plants) else 'nothing' }} from {{ load_relation(plants) }}
     models/b.sql: "select staff from {{ ref('a') }}"
   steps:
     - {run: validate, says: "0 errors", never: not checked}

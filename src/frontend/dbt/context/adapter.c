@@ -90,7 +90,7 @@ static const Node *find_builder(Arena *arena, const Node *node, const Dialect *d
     return NULL;
 }
 
-/* Without the target: (type, columns) of a relation that is built before this node, if they are
+/* Without the target: (relation, type, columns) of what is built before this node, if they are
  * certain. Otherwise None. */
 static Value foresee(Call *call) {
     Compilation *compilation = renderer_of(call->render)->compilation;
@@ -105,8 +105,9 @@ static Value foresee(Call *call) {
     if (!columns.count)
         return NONE;
     bool is_view = input->kind == NODE_MODEL && input->materialization == MATERIALIZE_VIEW;
-    return value_pair(call->arena, value_text(is_view ? "view" : "table"),
-                      column_list(call->arena, columns));
+    Value facts[] = {relation_reference(renderer_of(call->render), input->frontend, false),
+                     value_text(is_view ? "view" : "table"), column_list(call->arena, columns)};
+    return value_sequence(call->arena, VALUE_TUPLE, facts, G_N_ELEMENTS(facts));
 }
 
 /* The columns of a query. With `missing_ok`, a table that does not exist has none. */

@@ -2,7 +2,7 @@
 
 {% method get_relation(database, schema, identifier) %}
     {% set foreseen = adapter._foresee(database, schema, identifier) %}
-    {% do return(api.Relation.create(database, schema, identifier, foreseen[0])) if foreseen %}
+    {% do return(foreseen[0].incorporate(type=foreseen[1])) if foreseen %}
     {% set found = adapter._look_up(database, schema, identifier) if identifier else {} %}
     {% set ignores_case = adapter.type() != 'postgres' %}
     {% for name in found if name == identifier or ignores_case and name | lower == identifier | lower %}

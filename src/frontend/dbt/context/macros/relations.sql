@@ -47,7 +47,7 @@
 
 {% dispatched get_columns_in_relation(relation) %}
     {% set foreseen = adapter._foresee(relation.database, relation.schema, relation.identifier) %}
-    {% do return(foreseen[1]) if foreseen %}
+    {% do return(foreseen[2]) if foreseen %}
     {% set real = relation.replace_path(identifier=relation.identifier) %} {# not a mock of it #}
     {{ return(adapter._describe('select * from ' ~ real.render(), missing_ok=true)) }}
 {% enddispatched %}

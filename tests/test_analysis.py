@@ -52,3 +52,12 @@ def test_the_binder_cannot_fill_the_memory(project):
     with project.start("validate") as process:
         assert b"ran past the limit" in process.stderr.read()
         assert os.wait4(process.pid, 0)[2].ru_maxrss < 2 << 20  # KiB
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_lines_are_counted_far_down_a_file(project, line_end):
+    """Between them, the paddings put each byte of a line's end on the edge of an indexed block."""
+    project.write({f"models/m{pad}.sql": (" " * pad + line_end * 9000 + "FROM smelt.nope").encode()
+                   for pad in range(2)})
+    output = project.run("validate", code=2).output
+    assert "m0.sql:9001:6" in output and "m1.sql:9001:6" in output

@@ -15,10 +15,11 @@ struct TablePrinter {
     Arena *arena;
     Columns columns;
     size_t rows;
-    GString *out, *scratch;
-    GPtrArray *held; /* a table's first cells, as they will be shown; NULL once printed */
-    size_t *widths;  /* a table's, by column */
-    size_t guarded;  /* CSV cells that were kept from being formulas */
+    GString *out, *scratch, *masked;
+    const char **keys; /* JSON's, by column: what goes before each value */
+    GPtrArray *held;   /* a table's first cells, as they will be shown; NULL once printed */
+    size_t *widths;    /* a table's, by column */
+    size_t guarded;    /* CSV cells that were kept from being formulas */
 };
 
 static void flush(TablePrinter *printer) {
@@ -30,7 +31,8 @@ static void flush(TablePrinter *printer) {
 static const char *shown_cell(TablePrinter *printer, const char *cell, size_t length) {
     if (!cell)
         return "NULL";
-    g_autoptr(GString) masked = g_string_new_len(cell, (gssize)length);
+    GString *masked =
+        g_string_append_len(g_string_truncate(printer->masked, 0), cell, (gssize)length);
     console_mask(printer->console, masked);
     text_append_visible(g_string_truncate(printer->scratch, 0), masked->str, masked->len);
     return printer->scratch->str;
@@ -98,11 +100,17 @@ static void add_csv_cell(TablePrinter *printer, unsigned column, const char *cel
         g_string_append_c(printer->out, '\n');
 }
 
+static const char *json_key(Arena *arena, unsigned index, const char *name) {
+    GString *key = g_string_new(index ? ", " : "\n{");
+    json_append_string(key, name, strlen(name));
+    return arena_take(arena, g_string_free(g_string_append(key, ": "), FALSE));
+}
+
 static void add_json_cell(TablePrinter *printer, unsigned index, const char *cell, size_t length) {
     const Column *column = &printer->columns.items[index];
-    GString *out = g_string_append(printer->out, index ? ", " : printer->rows ? ",\n{" : "\n{");
-    json_append_string(out, column->name, strlen(column->name));
-    g_string_append(out, ": ");
+    if (!index && printer->rows)
+        g_string_append_c(printer->out, ',');
+    GString *out = g_string_append(printer->out, printer->keys[index]);
     /* Infinity and NaN are no JSON numbers. */
     bool is_number =
         cell && column_type_is_numeric(column->type) && g_ascii_isdigit(cell[*cell == '-']);
@@ -118,6 +126,7 @@ static void start(RowSink *sink, Columns columns) {
     TablePrinter *printer = (TablePrinter *)sink;
     printer->columns = columns_copy(printer->arena, columns);
     printer->widths = arena_array(printer->arena, size_t, columns.count);
+    printer->keys = arena_array(printer->arena, const char *, columns.count);
     printer->held = printer->format == FORMAT_TABLE ? arena_list(printer->arena) : NULL;
     if (printer->format == FORMAT_JSON)
         g_string_append_c(printer->out, '[');
@@ -127,6 +136,8 @@ static void start(RowSink *sink, Columns columns) {
             add_table_cell(printer, i, name, strlen(name));
         else if (printer->format == FORMAT_CSV)
             add_csv_cell(printer, i, name, strlen(name), true);
+        else
+            printer->keys[i] = json_key(printer->arena, i, name);
     }
 }
 
@@ -158,7 +169,8 @@ TablePrinter *table_printer_new(Console *console, Format format, unsigned indent
                               indent,
                               arena_new(),
                               .out = g_string_new(NULL),
-                              .scratch = g_string_new(NULL)};
+                              .scratch = g_string_new(NULL),
+                              .masked = g_string_new(NULL)};
     return printer;
 }
 
@@ -179,6 +191,7 @@ void table_printer_finish(TablePrinter *printer) {
                       printer->guarded, text_plural((int64_t)printer->guarded));
     g_string_free(printer->out, TRUE);
     g_string_free(printer->scratch, TRUE);
+    g_string_free(printer->masked, TRUE);
     arena_free(printer->arena);
     g_free(printer);
 }

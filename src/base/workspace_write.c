@@ -1,4 +1,5 @@
 /* Changing a project's folder, and nothing outside it. */
+#include "base/file.h"
 #include "base/path.h"
 #include "base/workspace.h"
 
@@ -35,16 +36,6 @@ bool workspace_check_inside(const Workspace *workspace, const char *path, Diagno
                      "\"%s\" is not inside the project, so smelt will not change it", path);
 }
 
-static bool write_all(int file, const GString *text) {
-    for (size_t done = 0; done < text->len;) {
-        ssize_t written = write(file, text->str + done, text->len - done);
-        if (written < 0)
-            return false;
-        done += (size_t)written;
-    }
-    return true;
-}
-
 static int create_beside(const char *path, char **temporary) {
     g_free(*temporary);
     *temporary = g_strconcat(path, ".XXXXXX", NULL);
@@ -65,7 +56,7 @@ static bool replace_file(const char *path, const GPtrArray *parts) {
         return false;
     bool written = true;
     LIST_EACH (const GString, part, parts)
-        written = written && write_all(file, part);
+        written = written && file_write_all(file, part->str, part->len);
     if (close(file) == 0 && written && rename(temporary, path) == 0)
         return true;
     int error = errno;

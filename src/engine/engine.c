@@ -3,12 +3,8 @@
 
 #include "base/module.h"
 
-const EngineOps *engine_load(const Target *target, Diagnostics *diags) {
-    return module_symbol(target->dialect->name, "smelt_engine", diags);
-}
-
 Engine *engine_open(const Target *target, EngineAccess access, Diagnostics *diags) {
-    const EngineOps *ops = engine_load(target, diags);
+    const EngineOps *ops = module_symbol(target->dialect->name, "smelt_engine", diags);
     return ops ? ops->open(target, access, diags) : NULL;
 }
 

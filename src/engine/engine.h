@@ -132,8 +132,7 @@ struct EngineOps {
     char *(*table_stamp)(Session *session, Relation relation);
 };
 
-/* The target's module, or NULL with an error. */
-const EngineOps *engine_load(const Target *target, Diagnostics *diags);
+/* Loads the target's module if need be. NULL on error. */
 Engine *engine_open(const Target *target, EngineAccess access, Diagnostics *diags);
 /* These two accept NULL. */
 bool engine_close(Engine *engine, Diagnostics *diags);

@@ -24,13 +24,6 @@ Value value_pair(Arena *arena, Value first, Value second) {
     return value_sequence(arena, VALUE_TUPLE, (Value[]){first, second}, 2);
 }
 
-Value value_text_list(Arena *arena, const GPtrArray *texts) {
-    Value list = value_list(arena);
-    LIST_EACH (const char, text, texts)
-        value_append(arena, list, value_text(text));
-    return list;
-}
-
 /* The old items stay where they were, so a loop over them survives the growth. */
 void value_append(Arena *arena, Value list, Value item) {
     Sequence *sequence = list.list;

@@ -111,8 +111,6 @@ Value value_list(Arena *arena);
 /* A list or a tuple with a copy of `items`. */
 Value value_sequence(Arena *arena, ValueKind kind, const Value *items, size_t count);
 Value value_pair(Arena *arena, Value first, Value second);
-/* A list that borrows the strings of `texts`, which may be NULL. */
-Value value_text_list(Arena *arena, const GPtrArray *texts);
 Value value_dict(Arena *arena);
 
 static inline bool value_failed(Value value) {

@@ -1,6 +1,8 @@
 /* Splits a stream of bytes into messages, and finds its footing again after a bad one. */
 #include "lsp/frames.h"
 
+#include "base/file.h"
+
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -94,11 +96,5 @@ bool frames_write(int file, const json_t *message) {
     json_append(frame, message, JSON_COMPACT);
     g_autofree char *header = g_strdup_printf(LENGTH_HEADER " %zu\r\n\r\n", frame->len);
     g_string_prepend(frame, header);
-    for (size_t written = 0; written < frame->len;) {
-        ssize_t count = write(file, frame->str + written, frame->len - written);
-        if (count < 0 && errno != EINTR)
-            return false;
-        written += (size_t)MAX(count, 0);
-    }
-    return true;
+    return file_write_all(file, frame->str, frame->len);
 }

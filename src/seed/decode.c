@@ -2,6 +2,7 @@
  * temporary file that has no name, so the rest of the reader treats it like any other. */
 #include "seed/input.h"
 
+#include "base/file.h"
 #include "base/interrupt.h"
 #include "base/path.h"
 
@@ -47,14 +48,8 @@ static bool take_text(Decoder *decoder, const char *text, size_t length) {
     decoder->size += length;
     if (memchr(text, '\n', length) || memchr(text, '\r', length))
         decoder->line_start = decoder->size;
-    for (size_t done = 0; done < length;) {
-        ssize_t written = write(decoder->copy, text + done, length - done);
-        if (written >= 0)
-            done += written;
-        else if (errno != EINTR)
-            return fail(decoder, "cannot write a temporary copy of the text", g_strerror(errno));
-    }
-    return true;
+    return file_write_all(decoder->copy, text, length) ||
+           fail(decoder, "cannot write a temporary copy of the text", g_strerror(errno));
 }
 
 /* A byte that is not UTF-8 takes the place of one that the encoding lacks. The scanner then reports

@@ -208,7 +208,11 @@ static void shorten_hint(Diagnostic *error) {
 void query_blame(const Query *query, const MappedText *sql, const Diagnostics *refusal,
                  Diagnostics *diags) {
     diagnostics_copy(diags, refusal);
-    shorten_hint(diagnostics_first_error(diags));
+    Diagnostic *error = diagnostics_first_error(diags);
+    shorten_hint(error);
+    /* The name of a stand-in means nothing to the user. */
+    if (g_str_has_prefix(error->message, "syntax error at or near \"\"smelt:"))
+        g_strlcpy(error->message, "syntax error at this reference", strlen(error->message));
     mapped_text_locate(sql, query->compilation.node->span, diags);
 }
 

@@ -420,3 +420,16 @@
     - write: {models/b.sql: "select {{ numbers(source('raw', 'outside')) }}, y from {{ source('raw', 'outside') }}"}
       run: validate
       says: needs the database
+
+- name: a node has its checksum, and a misplaced reference is called that
+  kind: dbt
+  files:
+    models/a.sql: |
+      select '{{ model.checksum.name }} {{ this.quote_character }}' as a,
+          {{ graph.nodes[model.unique_id].checksum == model.checksum if execute }} as b
+  steps:
+    - {run: run, rows: {FROM a: [['sha256 "', true]]}}
+    - write: {models/b.sql: "{{ ref('a') }}"}
+      run: validate
+      exit: 1
+      says: "models/b.sql:1:4: error: syntax error at this reference"

@@ -80,3 +80,24 @@
         - (1, Decimal('1.50'), datetime.date(2024, 1, 2), True, None)
         - "['id', 'ok'] ['moved']"
         - after None True
+
+- name: arrays and JSON reach a template as dbt gives them, and so do a column's sizes
+  kind: dbt
+  engines: [postgres]
+  files:
+    models/a.sql: "select 'x'::varchar(5) as code, 1::numeric(9,2) as price"
+    macros/work.sql: |
+      {% macro work() %}
+        {% set query %}select array['a, b', null], '{"k":[1,2]}'::jsonb, '"x"'::json, null::int[]{% endset %}
+        {{ print(run_query(query)[0] | join(' | ')) }}
+        {% for column in adapter.get_columns_in_relation(ref('a')) %}
+          {{ print([column.is_string(), column.is_numeric(), column.char_size, column.data_type]) }}
+        {% endfor %}
+      {% endmacro %}
+  steps:
+    - run: run
+    - run: run-operation work
+      says:
+        - '["a, b", null] | {"k": [1, 2]} | x | None'
+        - "[True, False, 5, 'character varying(5)']"
+        - "[False, True, None, 'numeric(9,2)']"

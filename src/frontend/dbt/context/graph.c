@@ -1,4 +1,5 @@
 /* The project as templates see it: one node's entry, the whole `graph`, and plain records. */
+#include "frontend/dbt/artifacts.h"
 #include "frontend/dbt/context/renderer.h"
 
 typedef struct {
@@ -42,8 +43,12 @@ typedef struct {
     bool omits_none;
 } NodeValue;
 
+/* A seed has no checksum here, since that would mean reading it. */
 static Value describe(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
-    return value_from_yaml(arena, dbt_describe(dbt, arena, node));
+    Value entry = value_from_yaml(arena, dbt_describe(dbt, arena, node));
+    if (node->kind == DBT_MODEL || node->kind == DBT_SNAPSHOT || node->kind == DBT_TEST)
+        dict_set(arena, entry, "checksum", value_from_yaml(arena, dbt_checksum(dbt, arena, node)));
+    return entry;
 }
 
 static Value without_none(Arena *arena, Value fields) {

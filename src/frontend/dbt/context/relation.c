@@ -107,6 +107,8 @@ static Value relation_attribute(Render *render, const void *self, const char *na
         return value_text(relation->parts[IDENTIFIER]);
     if (strcmp(name, "type") == 0)
         return value_text(relation->type);
+    if (strcmp(name, "quote_character") == 0)
+        return value_string(render->arena, &relation->dialect->identifier_quote, 1);
     if (g_strv_contains(TYPE_TESTS, name))
         return value_bool(g_strcmp0(relation->type, name + strlen("is_")) == 0);
     if (strcmp(name, "quote_policy") == 0 || strcmp(name, "include_policy") == 0)

@@ -66,7 +66,8 @@ def test_search_and_click_through_the_lineage(tmp_path):
         return {matches, title: texts("h1"), cells: texts("td"), status: texts("dd .status")};""")
     assert found["matches"] == ["metrics.running_revenue · revenue_to_date"]
     assert found["title"] == ["raw.events"] and found["status"] == ["success"]
-    assert {"occurred_at", "TIMESTAMP", "not null", "Set for a purchase only."} <= set(found["cells"])
+    cells = set(found["cells"])
+    assert {"occurred_at", "TIMESTAMP", "not null", "Set for a purchase only."} <= cells
 
 
 @pytest.mark.tools

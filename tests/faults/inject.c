@@ -22,6 +22,8 @@
 
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
 
+enum { PAGE_BYTES = 4096 };
+
 static atomic_long chances;
 static const EngineOps *engine; /* the tests use one engine at a time */
 static EngineOps faulty;
@@ -120,12 +122,13 @@ static ssize_t store(int file, const void *bytes, size_t length, off_t offset) {
     bool on_disk = file > STDERR_FILENO && fstat(file, &status) == 0 && S_ISREG(status.st_mode);
     long full = on_disk ? take_chance("full") : -1;
     bool dies = on_disk && take_chance("kill") == 0;
-    if (full > 0) {
+    /* Neither fault tears a page that is written in place. An appended one may end anywhere. */
+    size_t half = offset < 0 ? length / 2 : length / 2 / PAGE_BYTES * PAGE_BYTES;
+    if (full > 0 || (full == 0 && half == 0)) {
         errno = ENOSPC;
         return -1;
     }
-    /* A signal ends a write only between pages. */
-    size_t part = dies ? length / 2 & ~(size_t)4095 : full == 0 ? (length + 1) / 2 : length;
+    size_t part = dies || full == 0 ? half : length;
     ssize_t stored =
         offset < 0 ? REAL(write)(file, bytes, part) : REAL(pwrite)(file, bytes, part, offset);
     if (dies)

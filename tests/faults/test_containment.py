@@ -25,6 +25,7 @@ ESCAPES = {
     "clean-targets through a link": (
         {"dbt_project.yml": DBT + "clean-targets: [way/precious, way/]"}, {"way": "OUT"}),
     "clean-targets is the project": ({"dbt_project.yml": DBT + "clean-targets: ['.', '']"}, {}),
+    "clean-targets holds macros": ({"dbt_project.yml": DBT + "clean-targets: [macros]"}, {}),
     "clean-targets of a broken project": (
         {"dbt_project.yml": DBT + "clean-targets: [models]", "models/m.sql": "{{ oops"}, {}),
     "models lie outside": ({"dbt_project.yml": DBT + "model-paths: [../outside]"}, {}),

@@ -36,6 +36,7 @@ RUNAWAYS = {
     "aliases in frontmatter": ("smelt", {"models/m.sql": f"---\n{BOMB}---\nSELECT 1"}, "limit of"),
     "aliases in a sidecar": ("smelt", {"seeds/s.csv": "x\n1\n", "seeds/s.yml": BOMB}, "limit of"),
     "aliases in properties": ("dbt", {"models/p.yml": BOMB}, "limit of 5000000 values"),
+    "aliases in fromyaml": ("dbt", template(f"{{{{ fromyaml({BOMB!r}) }}}}"), "limit of"),
     "merges of aliases": ("dbt", {"profiles.yml": MERGE_BOMB}, "limit of 5000000 values"),
     "nested YAML": ("smelt", {"smelt.yml": NESTED}, "limit of 200 levels"),
     "YAML nested by aliases": ("dbt", {"models/p.yml": ALIASED}, "limit of 200 levels"),

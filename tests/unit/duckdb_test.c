@@ -76,6 +76,12 @@ static void test_describe_runs_nothing(Fixture *fixture, G_GNUC_UNUSED const voi
     g_assert_cmpstr(value(fixture, "SELECT count(*) FROM duckdb_tables()"), ==, "0");
 }
 
+static void test_aborted_commit(Fixture *fixture, G_GNUC_UNUSED const void *access) {
+    g_assert_true(session_run(fixture->session, NULL, "BEGIN"));
+    g_assert_false(session_run(fixture->session, NULL, "SELECT error('on purpose')"));
+    g_assert_false(session_run(fixture->session, NULL, "COMMIT"));
+}
+
 int main(int count, char **arguments) {
     g_test_init(&count, &arguments, NULL);
     const void *sandbox = GUINT_TO_POINTER(ACCESS_SANDBOX);
@@ -83,5 +89,6 @@ int main(int count, char **arguments) {
     g_test_add("/duckdb/describe", Fixture, sandbox, set_up, test_describe_runs_nothing, tear_down);
     g_test_add("/duckdb/scratch", Fixture, GUINT_TO_POINTER(ACCESS_SCRATCH), set_up, test_scratch,
                tear_down);
+    g_test_add("/duckdb/commit", Fixture, sandbox, set_up, test_aborted_commit, tear_down);
     return g_test_run();
 }

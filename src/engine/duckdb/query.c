@@ -24,6 +24,9 @@ static GRWLockReaderLocker *begin_statement(DuckSession *session, const char *sq
 bool duck_execute(Session *session, const char *sql, int64_t *rows, Diagnostics *diags) {
     g_auto(duckdb_result) result = {0};
     g_autoptr(GRWLockReaderLocker) shared = begin_statement(duck_session(session), sql);
+    /* Given a transaction that an error has aborted, COMMIT rolls back and reports success. */
+    if (strcmp(sql, "COMMIT") == 0)
+        sql = "SELECT 1; COMMIT";
     if (duckdb_query(duck_session(session)->connection, sql, &result) != DuckDBSuccess)
         return duck_fail(diags, duckdb_result_error(&result), sql);
     if (rows)
@@ -125,6 +128,7 @@ bool duck_query(Session *session, const char *sql, RowSink *sink, Diagnostics *d
             return false;
     }
     /* A stream that is left half read keeps its transaction open until the next statement. */
+    duckdb_destroy_result(&result);
     return !has_rows || duck_run(duck->connection, "SELECT 1", NULL, diags);
 }
 

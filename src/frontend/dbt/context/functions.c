@@ -91,7 +91,12 @@ static Value to_json(Call *call) {
 
 static Value from_yaml(Call *call) {
     const Source *source = source_new(call->arena, "", call->args[0].text, call->args[0].length);
-    const Yaml *yaml = yaml_parse(call->arena, span_whole(source), YAML_LAST_KEY_WINS, NULL);
+    g_auto(Diagnostics) diags = {0};
+    const Yaml *yaml = yaml_parse(call->arena, span_whole(source), YAML_LAST_KEY_WINS, &diags);
+    const Diagnostic *error = diagnostics_first_error(&diags);
+    /* The default stands in for text that is not YAML, but not for YAML that is too large. */
+    if (error && strstr(error->message, "the limit of"))
+        return jinja_fail(call->render, "%s", error->message);
     return yaml ? value_from_yaml(call->arena, yaml) : value_or(call->args[1], NONE);
 }
 

@@ -153,8 +153,28 @@ static const struct {
     {"^\\d{4}-\\d\\d-\\d\\dT\\d\\d$", "has no minutes", "timestamp"},
 };
 
+/* dbt lets DuckDB guess how a file is quoted, so its models may expect such quotes to be gone. */
+static void warn_of_quotes(Seed *seed, Field *field, Sighting cell, Diagnostics *diags) {
+    const SeedSettings *settings = seed->settings;
+    if (settings->rules != SEED_RULES_DBT_COPY || settings->quote != '"' || !cell.found ||
+        !seed_visit(seed, cell.extent))
+        return;
+    Cell whole = chunk_cell(&seed->cursor.chunk, field->index, cell.row, settings->trim);
+    const char *text = seed->cursor.chunk.text + whole.start;
+    bool is_single = whole.length >= 2 && *text == '\'' && text[whole.length - 1] == '\'';
+    bool is_spaced =
+        whole.length >= 3 && *text == ' ' && text[1] == '"' && text[whole.length - 1] == '"';
+    if (is_single || is_spaced)
+        diag_hint(diag_at(diags, SEVERITY_WARNING, seed_sighting_location(seed, field, cell),
+                          "column \"%s\" keeps quotes that dbt on DuckDB may strip",
+                          field->column.name),
+                  "to strip them, set `%s`; to keep them in dbt too, set `fast: false`",
+                  is_single ? "quote: \"'\"" : "trim: true");
+}
+
 static void note_lossy_in_dbt(Seed *seed, Field *field, Diagnostics *diags) {
     Sighting cell = seed_find_marked(seed, field, KIND_SET(KIND_TEXT));
+    warn_of_quotes(seed, field, cell, diags);
     for (size_t i = 0; g_ascii_isdigit(*cell.text) && i < G_N_ELEMENTS(LOSSY_IN_DBT); i++)
         if (g_regex_match_simple(LOSSY_IN_DBT[i].pattern, cell.text, G_REGEX_RAW, 0))
             diag_at(diags, SEVERITY_NOTE, seed_sighting_location(seed, field, cell),

@@ -223,3 +223,30 @@
     - write: {seeds/s.yml: "seeds: [{name: s, config: {column_types: {fine: timestamp_ns}}}]"}
       run: seed
       rows: {SELECT fine FROM s: [["2020-03-01 10:00:00.123456789"]]}
+
+- name: single quotes and quotes after a space stay, with a warning, since dbt on DuckDB would strip them
+  kind: dbt
+  files:
+    seeds/s.csv: "side,song\n'north','tis the season\n"
+  steps:
+    - run: seed
+      says: 'column "side" keeps quotes'
+      never: 'column "song"'
+      rows: {FROM s: [["'north'", "'tis the season"]]}
+    - write: {seeds/s.yml: "seeds: [{name: s, config: {fast: false}}]"}
+      run: seed
+      never: warning
+    - write:
+        seeds/s.csv: "side\n'north, far'\n"
+        seeds/s.yml: |
+          seeds: [{name: s, config: {quote: "'"}}]
+      run: seed
+      never: warning
+      rows: {FROM s: [["north, far"]]}
+    - write: {seeds/s.csv: "n,side\n1, \"north\"\n", seeds/s.yml: null}
+      run: seed
+      says: "set `trim: true`"
+    - write: {seeds/s.yml: "seeds: [{name: s, config: {trim: true}}]"}
+      run: seed
+      never: warning
+      rows: {FROM s: [[1, north]]}

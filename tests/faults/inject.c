@@ -2,8 +2,8 @@
  *
  *   call N   the Nth engine call fails without being made
  *   reply N  the Nth engine call is made, and then said to have failed
- *   full N   the disk is full from the Nth write to a file on; that one is stored in part
- *   kill N   the process is killed halfway through the Nth write to a file
+ *   full N   the disk is full from the Nth write to a file on
+ *   kill N   the process is killed during the Nth write to a file
  *   stop N   the process stops before its Nth positioned read of a .csv file, until SIGCONT
  *
  * When it strikes it says so on standard error. */
@@ -21,8 +21,6 @@
 #include <unistd.h>
 
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
-
-enum { PAGE_BYTES = 4096 };
 
 static atomic_long chances;
 static const EngineOps *engine; /* the tests use one engine at a time */
@@ -122,8 +120,9 @@ static ssize_t store(int file, const void *bytes, size_t length, off_t offset) {
     bool on_disk = file > STDERR_FILENO && fstat(file, &status) == 0 && S_ISREG(status.st_mode);
     long full = on_disk ? take_chance("full") : -1;
     bool dies = on_disk && take_chance("kill") == 0;
-    /* Neither fault tears a page that is written in place. An appended one may end anywhere. */
-    size_t half = offset < 0 ? length / 2 : length / 2 / PAGE_BYTES * PAGE_BYTES;
+    /* Only what lengthens a file is stored in part. DuckDB does not survive a block that is torn as
+     * it is overwritten: see docs/reliability.md. */
+    size_t half = on_disk && (offset < 0 || offset >= status.st_size) ? length / 2 : 0;
     if (full > 0 || (full == 0 && half == 0)) {
         errno = ENOSPC;
         return -1;

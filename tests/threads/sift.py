@@ -11,13 +11,19 @@ from pathlib import Path
 
 ACCESS = re.compile(r"^  (?:Previous )?(?:atomic )?(?:read|write) of size.*\n((?:    #.*\n)+)",
                     re.M | re.I)
-RUNTIMES = re.compile(r"libtsan|libstdc\+\+|libc\.so")
+RUNTIMES = re.compile(r"libtsan|libc\.so")
+DUCKDB = re.compile(r"libduckdb|libstdc\+\+|operator (new|delete)")  # smelt has no C++
+
+
+def is_duckdbs_access(stack):
+    frames = [frame for frame in stack.splitlines()
+              if DUCKDB.search(frame) or not RUNTIMES.search(frame)]
+    return frames and DUCKDB.search(frames[0])
 
 
 def is_duckdbs_own(report):
-    makers = [next((frame for frame in stack.splitlines() if not RUNTIMES.search(frame)), "")
-              for stack in ACCESS.findall(report)]
-    return makers and all("libduckdb.so" in frame for frame in makers)
+    stacks = ACCESS.findall(report)
+    return stacks and all(map(is_duckdbs_access, stacks))
 
 
 def main(folder):

@@ -211,6 +211,13 @@ def test_hover_keeps_markup_as_text_and_secrets_out(project, open_editor):
     assert r"!\[x](y) \<b>" in text and "`````` ``` ``````" in text and "sesame" not in text
 
 
+def test_hover_masks_a_secret_that_markdown_would_escape(project, open_editor):
+    project.env["API_TOKEN"] = "sesame~47[11"
+    editor = open_editor(project.write({"models/s.yml": "description: 'key sesame~47[11'"}))
+    text = hover(editor, "FROM smelt.‸s")
+    assert "key *****" in text and "sesame" not in text
+
+
 COMPLETIONS = [
     ("FROM smelt.ext.‸", "ext.opaque ext.visits"),
     ("SELECT * FROM smelt.peo‸ WHERE", "staging.people"),

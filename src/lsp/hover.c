@@ -15,7 +15,10 @@ typedef struct {
 static void add_prose(Hover *hover, const char *prose) {
     if (!prose || !*prose)
         return;
-    for (const char *at = prose; *at; at++) {
+    /* Once escaped, a secret would no longer be found. */
+    g_autoptr(GString) masked = g_string_new(prose);
+    secrets_mask(hover->request->project->workspace->secrets, masked);
+    for (const char *at = masked->str; *at; at++) {
         if (hover->markdown && strchr("\\`<[~", *at))
             g_string_append_c(hover->text, '\\');
         g_string_append_c(hover->text, *at);

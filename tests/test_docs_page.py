@@ -53,6 +53,13 @@ def test_rows_of_seeds_and_secrets_stay_off_the_page(project):
     assert "first-person" in page and "second-person" not in page
 
 
+def test_seed_rows_reach_past_the_first_batch(project):
+    project.write({"seeds/long.csv": "name\n" + "".join(f"row{i}\n" for i in range(200_002))})
+    project.run("docs", "--seed-rows", 200_001)
+    page = project.read("target/index.html")
+    assert '"row200000"' in page and '"row200001"' not in page
+
+
 @pytest.mark.tools
 def test_search_and_click_through_the_lineage(tmp_path):
     project = Project.from_example("timeseries", tmp_path)

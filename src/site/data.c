@@ -63,13 +63,16 @@ static json_t *row_json(Columns columns, const ArrowArray *batch, int64_t row) {
 static json_t *first_rows(Gatherer *gatherer, const Node *node) {
     g_autoptr(Seed) seed = seed_open(gatherer->project->workspace, node->path, node->seed, NULL);
     g_autoptr(BatchStream) stream = seed ? seed_stream(seed) : NULL;
-    g_auto(ArrowArray) batch = {0};
-    if (!stream || !stream->next(stream, &batch, NULL) || !batch.release)
-        return NULL;
-    json_t *rows = json_array();
-    for (int64_t row = 0; row < MIN(batch.length, gatherer->seed_rows); row++)
-        json_array_append_new(rows, row_json(stream->columns, &batch, row));
-    return rows;
+    g_autoptr(json_t) rows = json_array();
+    for (int64_t left = gatherer->seed_rows; stream && left > 0;) {
+        g_auto(ArrowArray) batch = {0};
+        if (!stream->next(stream, &batch, NULL) || !batch.release)
+            break;
+        for (int64_t row = 0; row < MIN(batch.length, left); row++)
+            json_array_append_new(rows, row_json(stream->columns, &batch, row));
+        left -= batch.length;
+    }
+    return json_array_size(rows) ? g_steal_pointer(&rows) : NULL;
 }
 
 /* An ephemeral seed compiles to its rows, which are published only on request. */

@@ -124,6 +124,13 @@ void arena_append(Arena *arena, GPtrArray **list, const void *item) {
     g_ptr_array_add(*list, (void *)item);
 }
 
+void arena_append_under(Arena *arena, GHashTable *map, const char *key, const void *item) {
+    GPtrArray *list = g_hash_table_lookup(map, key);
+    if (!list)
+        g_hash_table_insert(map, (char *)key, list = arena_list(arena));
+    g_ptr_array_add(list, (void *)item);
+}
+
 size_t arena_size(const Arena *arena) {
     return arena->used;
 }

@@ -36,6 +36,8 @@ GPtrArray *arena_list(Arena *arena);
 GHashTable *arena_string_map(Arena *arena);
 /* Adds to a list, making it first if it is NULL. */
 void arena_append(Arena *arena, GPtrArray **list, const void *item);
+/* Likewise, to the list that a string map has under `key`. */
+void arena_append_under(Arena *arena, GHashTable *map, const char *key, const void *item);
 
 /* Bytes handed out so far, for callers that enforce a limit. */
 size_t arena_size(const Arena *arena);

@@ -123,6 +123,38 @@ int columns_find(Columns columns, const char *name) {
     return found;
 }
 
+static guint hash_any_case(const void *name) {
+    guint hash = 5381;
+    for (const char *at = name; *at; at++)
+        hash = hash * 33 + (guchar)g_ascii_tolower(*at);
+    return hash;
+}
+
+static gboolean equal_any_case(const void *left, const void *right) {
+    return g_ascii_strcasecmp(left, right) == 0;
+}
+
+ColumnIndex column_index_new(Arena *arena, Columns columns) {
+    GHashTable *any_case = g_hash_table_new(hash_any_case, equal_any_case);
+    ColumnIndex index = {arena_string_map(arena),
+                         arena_adopt(arena, any_case, (GDestroyNotify)g_hash_table_unref)};
+    for (unsigned i = 0; i < columns.count; i++)
+        column_index_add(index, columns.items[i].name, i);
+    return index;
+}
+
+void column_index_add(ColumnIndex index, const char *name, unsigned position) {
+    if (!g_hash_table_contains(index.exact, name))
+        g_hash_table_insert(index.exact, (char *)name, GUINT_TO_POINTER(position + 1));
+    if (!g_hash_table_contains(index.any_case, name))
+        g_hash_table_insert(index.any_case, (char *)name, GUINT_TO_POINTER(position + 1));
+}
+
+int column_index_find(ColumnIndex index, const char *name) {
+    void *found = g_hash_table_lookup(index.exact, name);
+    return GPOINTER_TO_INT(found ? found : g_hash_table_lookup(index.any_case, name)) - 1;
+}
+
 GPtrArray *columns_names(Arena *arena, Columns columns) {
     GPtrArray *names = arena_list(arena);
     for (unsigned i = 0; i < columns.count; i++)

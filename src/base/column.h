@@ -61,5 +61,15 @@ Columns columns_copy(Arena *arena, Columns columns);
 /* The index of the column called `name`, ignoring case, or -1. */
 int columns_find(Columns columns, const char *name);
 
+/* Answers as columns_find does, in constant time, for callers that look up a name for each column.
+ * It dies with the arena, and shares the names. */
+typedef struct {
+    GHashTable *exact, *any_case; /* a name -> the first index that has it, plus 1 */
+} ColumnIndex;
+ColumnIndex column_index_new(Arena *arena, Columns columns);
+/* Takes in a column that was appended since. */
+void column_index_add(ColumnIndex index, const char *name, unsigned position);
+int column_index_find(ColumnIndex index, const char *name);
+
 /* A list of the names, in the arena. It shares the strings. */
 GPtrArray *columns_names(Arena *arena, Columns columns);

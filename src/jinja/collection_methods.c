@@ -264,7 +264,6 @@ const Native DICT_METHODS[] = {
     {"values", "", values, 0},
     {"update", "*", update, 0},
     {"setdefault", "key | default", set_default, 0},
-
     {"pop", "key | default", pop_key, false},
     {"popitem", "", pop_last, 0},
     {"fromkeys", "iterable | value", from_keys, 0},

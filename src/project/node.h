@@ -118,6 +118,10 @@ Location node_location(const Node *node);
 static inline bool node_is(const Node *node, NodeKinds kinds) {
     return KIND(node->kind) & kinds;
 }
+/* The end of its fqn: "orders" for staging.orders. */
+static inline const char *node_last_segment(const Node *node) {
+    return list_length(node->fqn) ? node->fqn->pdata[node->fqn->len - 1] : node->name;
+}
 /* Whether building the node makes a table or view. */
 static inline bool node_is_stored(const Node *node) {
     return node->materialization != MATERIALIZE_NONE &&

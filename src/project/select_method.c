@@ -33,16 +33,12 @@ static bool fits_start(const Pattern *pattern, char *text, char separator) {
     return fits(pattern, text);
 }
 
-static const char *last_segment(const Node *node) {
-    return list_length(node->fqn) ? node->fqn->pdata[node->fqn->len - 1] : node->name;
-}
-
 /* The fqn of a version of a model ends in the model's name and "v2". */
 static bool fits_version(const Pattern *pattern, const Node *node) {
     unsigned length = list_length(node->fqn);
     if (length < 2 || strcmp(node->fqn->pdata[length - 2], node->name) != 0)
         return false;
-    g_string_printf(pattern->scratch, "%s.%s", node->name, last_segment(node));
+    g_string_printf(pattern->scratch, "%s.%s", node->name, node_last_segment(node));
     bool dotted = fits(pattern, pattern->scratch->str);
     pattern->scratch->str[strlen(node->name)] = '_';
     return dotted || fits(pattern, pattern->scratch->str);
@@ -52,7 +48,7 @@ static bool by_fqn(const Pattern *pattern, const Node *node) {
     /* A package's sources are reached through source: alone. */
     if (node->package && node->kind == NODE_SOURCE)
         return false;
-    if (fits(pattern, node->name) || fits(pattern, last_segment(node)) ||
+    if (fits(pattern, node->name) || fits(pattern, node_last_segment(node)) ||
         fits_version(pattern, node))
         return true;
     GString *dotted = g_string_truncate(pattern->scratch, 0);
@@ -162,7 +158,8 @@ static bool mark_address(const Project *project, const char *value, NodeKinds ki
         return matches[exact->index] = true;
     g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
     LIST_EACH (Node, node, project->nodes)
-        if (node_is(node, kinds & ~KIND(NODE_DATA_TEST)) && strcmp(last_segment(node), value) == 0)
+        if (node_is(node, kinds & ~KIND(NODE_DATA_TEST)) &&
+            strcmp(node_last_segment(node), value) == 0)
             g_ptr_array_add(namesakes, (char *)node->id);
     if (namesakes->len > 1) {
         g_autofree char *names = text_join(namesakes, ", ");
@@ -221,7 +218,7 @@ void select_method_report_none(const Project *project, const char *criterion, No
     }
     LIST_EACH (Node, node, project->nodes)
         if (node_is(node, kinds))
-            g_ptr_array_add(names, (char *)last_segment(node));
+            g_ptr_array_add(names, (char *)node_last_segment(node));
     diag_suggest(diag_at(diags, severity, (Location){0}, "nothing matches \"%s\"", criterion),
                  without_address_prefix(criterion), names);
 }

@@ -65,8 +65,9 @@ static bool comment_columns(Task *task, Session *session) {
     Columns columns;
     if (!task_columns(task, &columns))
         return false;
+    ColumnIndex by_name = column_index_new(task->arena, columns);
     LIST_EACH (ColumnInfo, info, task->node->columns) {
-        int index = columns_find(columns, info->name);
+        int index = column_index_find(by_name, info->name);
         if (index < 0)
             continue;
         const char *column =

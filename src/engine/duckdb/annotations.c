@@ -21,11 +21,9 @@ static GHashTable *read_annotations(Session *session, Arena *arena, Diagnostics 
         const char **cells = (const char **)rows->cells->pdata + row * rows->columns.count;
         const char *key =
             dialect_relation_key(&DIALECT_DUCKDB, arena, (Relation){cells[0], cells[1], cells[2]});
-        if (!g_hash_table_contains(map, key))
-            g_hash_table_insert(map, (char *)key, arena_list(arena));
         Annotation *annotation = arena_create(arena, Annotation);
         *annotation = (Annotation){cells[3], cells[4], cells[5]};
-        g_ptr_array_add(g_hash_table_lookup(map, key), annotation);
+        arena_append_under(arena, map, key, annotation);
     }
     return map;
 }
@@ -70,8 +68,9 @@ bool duck_annotations_apply(Session *session, const GPtrArray *annotations, cons
     Columns columns;
     if (!duck_describe(session, arena_printf(arena, "FROM %s", name), arena, &columns, diags))
         return false;
+    ColumnIndex by_name = column_index_new(arena, columns);
     LIST_EACH (const Annotation, annotation, annotations) {
-        bool gone = annotation->column && columns_find(columns, annotation->column) < 0;
+        bool gone = annotation->column && column_index_find(by_name, annotation->column) < 0;
         if (!gone && !apply(session, arena, name, kind, annotation, diags))
             return false;
     }

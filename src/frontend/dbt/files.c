@@ -175,7 +175,7 @@ static void add_docs(Loader *loader, const DbtFile *file) {
         const char *text = yaml_string(dbt_render(&rendering, body), body->text, NULL);
         DbtDoc *doc = arena_create(loader->arena, DbtDoc);
         *doc = (DbtDoc){file, block->name, g_strstrip(arena_strdup(loader->arena, text))};
-        dbt_index_add(loader->arena, loader->dbt->docs, doc->name, doc);
+        arena_append_under(loader->arena, loader->dbt->docs, doc->name, doc);
     }
 }
 

@@ -156,8 +156,6 @@ void dbt_add_unit_tests(Loader *loader);
 
 /* lookup.c */
 
-/* Adds `item` to the list that `index` has under `name`. */
-void dbt_index_add(Arena *arena, GHashTable *index, const char *name, const void *item);
 /* Makes dbt->refables and dbt->sources anew. */
 void dbt_index_nodes(DbtProject *dbt);
 /* The node that `ref` means, by preference an enabled one; or NULL. */

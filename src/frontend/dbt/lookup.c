@@ -48,21 +48,14 @@ const Yaml *dbt_var(const DbtProject *dbt, const DbtPackage *package, const char
     return value;
 }
 
-void dbt_index_add(Arena *arena, GHashTable *index, const char *name, const void *item) {
-    GPtrArray *list = g_hash_table_lookup(index, name);
-    if (!list)
-        g_hash_table_insert(index, (char *)name, list = arena_list(arena));
-    g_ptr_array_add(list, (void *)item);
-}
-
 void dbt_index_nodes(DbtProject *dbt) {
     g_hash_table_remove_all(dbt->refables);
     g_hash_table_remove_all(dbt->sources);
     LIST_EACH (DbtNode, node, dbt->nodes) {
         if (node->kind == DBT_SOURCE)
-            dbt_index_add(dbt->project->arena, dbt->sources, node->name, node);
+            arena_append_under(dbt->project->arena, dbt->sources, node->name, node);
         else if (node->kind == DBT_MODEL || node->kind == DBT_SEED || node->kind == DBT_SNAPSHOT)
-            dbt_index_add(dbt->project->arena, dbt->refables, node->name, node);
+            arena_append_under(dbt->project->arena, dbt->refables, node->name, node);
     }
 }
 
@@ -182,6 +175,6 @@ void dbt_index_macros(DbtProject *dbt) {
         for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
             if (g_str_has_prefix(macro->name, prefixes[i]))
                 name += strlen(prefixes[i]);
-        dbt_index_add(arena, dbt->macros, name, macro);
+        arena_append_under(arena, dbt->macros, name, macro);
     }
 }

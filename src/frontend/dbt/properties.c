@@ -214,7 +214,7 @@ void dbt_read_properties(Loader *loader) {
     GHashTable *tests = arena_string_map(loader->arena);
     LIST_EACH (const DbtNode, node, dbt->nodes)
         if (node->kind == DBT_TEST)
-            dbt_index_add(loader->arena, tests, node->name, node);
+            arena_append_under(loader->arena, tests, node->name, node);
     LIST_EACH (DbtFile, file, loader->property_files) {
         diagnostics_move(loader->diags, &file->diags);
         describe_section(loader, dbt->refables, file, DBT_MODEL, "models");

@@ -11,10 +11,6 @@ GPtrArray *address_segments(Arena *arena, const char *folder, const char *name) 
     return segments;
 }
 
-const char *address_last_segment(const Node *node) {
-    return node->fqn->pdata[node->fqn->len - 1];
-}
-
 const char *address_bare(const char *name) {
     return g_str_has_prefix(name, ADDRESS_PREFIX) ? name + strlen(ADDRESS_PREFIX) : name;
 }

@@ -19,13 +19,6 @@ static void report_duplicate(Loader *loader, const Node *first, NodeKind kind, P
         diag_relate(error, first->span, "the first is here");
 }
 
-static void index_node(Loader *loader, Node *node) {
-    const char *last = address_last_segment(node);
-    GPtrArray *namesakes = g_hash_table_lookup(loader->smelt->by_last_segment, last);
-    arena_append(loader->arena, &namesakes, node);
-    g_hash_table_insert(loader->smelt->by_last_segment, (char *)last, namesakes);
-}
-
 Entry *loader_add(Loader *loader, NodeKind kind, Place place, const char *name, Span span) {
     if (!*name || strchr(name, '/')) {
         diag_error(loader->diags, span, "a name may not be empty or hold a slash");
@@ -44,7 +37,8 @@ Entry *loader_add(Loader *loader, NodeKind kind, Place place, const char *name, 
     node->path = place.path;
     node->span = span;
     if (!loader->draft)
-        index_node(loader, node);
+        arena_append_under(loader->arena, loader->smelt->by_last_segment, node_last_segment(node),
+                           node);
     Entry *entry = arena_create(loader->arena, Entry);
     entry->node = node;
     arena_append(loader->arena, &loader->entries, entry);

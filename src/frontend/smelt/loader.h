@@ -79,7 +79,6 @@ bool targets_backslash_escapes(const Loader *loader, const Yaml *choice);
 /* address.c */
 /* The segments of the address of `name` in a folder below a scan root. */
 GPtrArray *address_segments(Arena *arena, const char *folder, const char *name);
-const char *address_last_segment(const Node *node);
 /* `name` without "smelt." in front. */
 const char *address_bare(const char *name);
 /* The node of `kinds` that a name in YAML means: an address, or a last segment that is unique. */

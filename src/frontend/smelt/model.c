@@ -132,8 +132,7 @@ static void read_materialization(Loader *loader, Node *node, Layers layers) {
 
 static void check_name(const Node *node, const Yaml *name, Diagnostics *diags) {
     const char *text = yaml_string(name, node->id, diags);
-    if (!g_str_equal(address_bare(text), node->id) &&
-        !g_str_equal(text, address_last_segment(node)))
+    if (!g_str_equal(address_bare(text), node->id) && !g_str_equal(text, node_last_segment(node)))
         diag_hint(diag_warning(diags, name->span,
                                "the name \"%s\" is ignored: the model's address is \"smelt.%s\"",
                                text, node->id),
@@ -143,7 +142,7 @@ static void check_name(const Node *node, const Yaml *name, Diagnostics *diags) {
 void model_configure(Loader *loader, const Entry *entry) {
     Node *node = entry->node;
     Diagnostics *diags = loader->diags;
-    const char *last_segment = address_last_segment(node);
+    const char *last_segment = node_last_segment(node);
     Layers layers = layers_of(loader, node->id, last_segment, entry->settings);
     check_keys(entry->settings, diags);
     check_name(node, layers_get(layers, "name"), diags);

@@ -159,7 +159,7 @@ static Node *find_input(const Reader *reader, const char *name) {
     LIST_EACH (Node, input, reader->inputs) {
         if (g_str_equal(input->id, name))
             return input;
-        if (g_str_equal(address_last_segment(input), name) && !namesakes++)
+        if (g_str_equal(node_last_segment(input), name) && !namesakes++)
             namesake = input;
     }
     return namesakes == 1 ? namesake : NULL;
@@ -183,8 +183,7 @@ static void report_unread(const Reader *reader, const char *name, Span span) {
 static Node *find_mockable_subject(const Reader *reader, const char *name) {
     Node *model = reader->test->model;
     bool may_mock = model && !reader->test->target_cte && list_length(reader->node->references) > 1;
-    return may_mock &&
-                   (g_str_equal(model->id, name) || g_str_equal(address_last_segment(model), name))
+    return may_mock && (g_str_equal(model->id, name) || g_str_equal(node_last_segment(model), name))
                ? model
                : NULL;
 }

@@ -102,9 +102,10 @@ static bool keep_history(Task *task, Update *update) {
                               "is no longer the partition column");
     if (!task_columns(task, &update->old_columns))
         return false;
+    ColumnIndex by_name = column_index_new(task->arena, update->columns);
     for (unsigned i = 0; i < update->old_columns.count; i++) {
         const Column *old = &update->old_columns.items[i];
-        int index = columns_find(update->columns, old->name);
+        int index = column_index_find(by_name, old->name);
         if (index < 0 || strcmp(column_type_text(task->arena, old),
                                 column_type_text(task->arena, &update->columns.items[index])) != 0)
             return refuse_to_keep(task, old->name, index < 0 ? "is gone" : "has another type");
@@ -217,10 +218,11 @@ static bool has_no_null_partition(Task *task, const Update *update) {
 static void append_kept_rows(Task *task, const Update *update, const char *condition,
                              MappedText *sql) {
     const Dialect *dialect = task_dialect(task);
+    ColumnIndex old = column_index_new(task->arena, update->old_columns);
     for (unsigned i = 0; i < update->columns.count; i++) {
         const Column *column = &update->columns.items[i];
         mapped_text_printf(sql, "%s", i ? ", " : "\nUNION ALL SELECT ");
-        if (columns_find(update->old_columns, column->name) < 0)
+        if (column_index_find(old, column->name) < 0)
             mapped_text_printf(sql, "CAST(NULL AS %s)", dialect_type(dialect, task->arena, column));
         else
             mapped_text_printf(sql, "%s", dialect_identifier(dialect, task->arena, column->name));

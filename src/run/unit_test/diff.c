@@ -94,8 +94,9 @@ static GPtrArray *project_rows(const Rows *rows, Columns columns, Arena *arena) 
     GPtrArray *list = arena_list(arena);
     for (size_t row = 0; row < rows->count; row++)
         g_ptr_array_add(list, arena_array(arena, const char *, columns.count));
+    ColumnIndex by_name = column_index_new(arena, rows->columns);
     for (unsigned i = 0; i < columns.count; i++) {
-        int index = columns_find(rows->columns, columns.items[i].name);
+        int index = column_index_find(by_name, columns.items[i].name);
         for (size_t row = 0; row < rows->count; row++)
             ((const char **)list->pdata[row])[i] =
                 as_compared(rows_cell(rows, row, index), &columns.items[i], arena);
@@ -106,9 +107,10 @@ static GPtrArray *project_rows(const Rows *rows, Columns columns, Arena *arena) 
 static Rows *new_sample(Columns compared, const Rows *actual, Arena *arena) {
     Columns columns = {arena_array(arena, Column, compared.count + 1), compared.count + 1};
     columns.items[0] = (Column){"row", {.kind = TYPE_VARCHAR}, NULL, false};
+    ColumnIndex by_name = column_index_new(arena, actual->columns);
     for (unsigned i = 0; i < compared.count; i++)
         columns.items[i + 1] =
-            actual->columns.items[columns_find(actual->columns, compared.items[i].name)];
+            actual->columns.items[column_index_find(by_name, compared.items[i].name)];
     Rows *sample = arena_create(arena, Rows);
     *sample = (Rows){columns_copy(arena, columns), 0, arena_list(arena)};
     return sample;

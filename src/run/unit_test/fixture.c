@@ -130,16 +130,20 @@ const MappedText *fixture_mock_query(const Fixture *fixture, MockShape shape,
         columns.items[i] = shape.columns.items[i];
         sources[i] = -1;
     }
+    ColumnIndex by_name = column_index_new(arena, columns);
     for (int source = 0; source < (int)list_length(fixture->names); source++) {
         const char *name = fixture->names->pdata[source];
-        int index = columns_find(columns, name);
+        int index = column_index_find(by_name, name);
         if (index < 0 && shape.complete) {
             report_unknown(arena_printf(arena, "\"%s\"", shape.name), name, columns, fixture->span,
                            diags);
             return NULL;
         }
-        if (index < 0)
-            columns.items[index = (int)columns.count++].name = name;
+        if (index < 0) {
+            index = (int)columns.count++;
+            columns.items[index].name = name;
+            column_index_add(by_name, name, index);
+        }
         Column *column = &columns.items[index];
         sources[index] = source;
         if (column->type.kind == TYPE_UNKNOWN)
@@ -205,8 +209,9 @@ const MappedText *fixture_expected_query(const Fixture *fixture, Columns actual,
     unsigned count = list_length(names) ? names->len : actual.count;
     Columns columns = {arena_array(arena, Column, count), count};
     int *sources = arena_array(arena, int, count);
+    ColumnIndex by_name = column_index_new(arena, actual);
     for (int i = 0; i < (int)count; i++) {
-        int index = list_length(names) ? columns_find(actual, names->pdata[i]) : i;
+        int index = list_length(names) ? column_index_find(by_name, names->pdata[i]) : i;
         if (index < 0) {
             report_unknown("the result", names->pdata[i], actual, fixture->span, diags);
             return NULL;

@@ -60,6 +60,12 @@ def test_malformed_messages(editor):
         assert editor.ask("workspace/symbol", {"query": "m"})
 
 
+def test_an_edit_may_hold_half_a_surrogate_pair(editor):
+    editor.type(MODEL, "SELECT '\ud83d \ude00 \U0001f600 \\ud83d', nope")
+    [error] = editor.diagnostics(MODEL)
+    assert "nope" in error["message"] and error["range"]["start"]["character"] == 24
+
+
 def mutate(rng, value):
     if isinstance(value, dict) and value and rng.random() < 0.8:
         key = rng.choice(sorted(value))

@@ -56,7 +56,7 @@ static Finding *read_seed(const Workspace *workspace, const Node *node) {
     for (unsigned i = 0; i < facts->columns.count; i++)
         facts->reasons[i] = arena_strdup(finding->arena, seed_type_reason(seed, i));
     if (node->sidecar_path)
-        facts->sidecar = arena_take(finding->arena, seed_sidecar_text(seed));
+        facts->sidecar = arena_take(finding->arena, seed_sidecar_text(seed, NULL));
     return finding;
 }
 

@@ -245,6 +245,7 @@ static void judge(const Query *query, const MappedText *sql, Finding *bound, Fin
                 untyped_find(query, sql->string->str, bound->facts.columns, out->arena);
         if (node->snapshot)
             add_snapshot_columns(node->snapshot, out);
+        query_check_case(query, sql, &out->facts.diags);
         break;
     case BIND_REFUSED:
         judge_refusal(query, sql, refusal, out);

@@ -52,3 +52,6 @@ const Node *query_broken_function(const Analysis *analysis, const Node *node);
 
 /* Reports each argument and result in the node's calls that breaks its annotation. */
 void annotations_check(const Analysis *analysis, const Node *node, Diagnostics *diags);
+
+/* letter_case.c: for SQL that binds, reports a seed's column in a case that the target refuses. */
+void query_check_case(const Query *query, const MappedText *sql, Diagnostics *diags);

@@ -73,6 +73,15 @@ ColumnType column_type_parse(const char *name) {
     return (ColumnType){.kind = TYPE_OTHER};
 }
 
+GPtrArray *column_type_names(Arena *arena) {
+    GPtrArray *names = arena_list(arena);
+    g_ptr_array_add(names, "DECIMAL");
+    for (size_t i = 0; i < G_N_ELEMENTS(TYPE_NAMES); i++)
+        if (TYPE_NAMES[i].kind != TYPE_UNKNOWN && TYPE_NAMES[i].kind != TYPE_OTHER)
+            g_ptr_array_add(names, (char *)TYPE_NAMES[i].name);
+    return names;
+}
+
 TypeName column_type_name(ColumnType type) {
     TypeName name;
     if (type.kind == TYPE_DECIMAL) {

@@ -51,6 +51,8 @@ typedef struct {
     char text[32];
 } TypeName;
 TypeName column_type_name(ColumnType type);
+/* The names that column_type_parse knows, to suggest one. */
+GPtrArray *column_type_names(Arena *arena);
 /* The engine's words where it has some, else the name of the type. */
 const char *column_type_text(Arena *arena, const Column *column);
 

@@ -110,6 +110,11 @@ void diagnostics_copy(Diagnostics *to, const Diagnostics *from) {
         add(to, diagnostic_copy(diagnostic));
 }
 
+void diagnostics_drop_warning(Diagnostics *diags, const Diagnostic *warning) {
+    if (warning && diags && diags->items)
+        diags->warnings -= g_ptr_array_remove(diags->items, (Diagnostic *)warning);
+}
+
 void diagnostics_move(Diagnostics *to, Diagnostics *from) {
     if (!from || !from->items)
         return;

@@ -51,6 +51,8 @@ void diag_relate(Diagnostic *diagnostic, Span span, const char *format, ...) G_G
 void diagnostics_copy(Diagnostics *to, const Diagnostics *from);
 /* Appends `from` to `to` and leaves it empty. */
 void diagnostics_move(Diagnostics *to, Diagnostics *from);
+/* Frees `warning`, if the list holds it. */
+void diagnostics_drop_warning(Diagnostics *diags, const Diagnostic *warning);
 /* NULL when there is no error. */
 Diagnostic *diagnostics_first_error(const Diagnostics *diags);
 

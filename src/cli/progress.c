@@ -152,7 +152,7 @@ void progress_summary(Progress *progress, const RunReport *report) {
     if (progress->console->quiet)
         return;
     if (progress->project->conventions.dbt_wording) {
-        print_dbt_summary(progress->console, counts, progress->idle);
+        print_dbt_summary(progress->console, counts, list_length(report->idle_ids));
         return;
     }
     g_autoptr(Arena) arena = arena_new();

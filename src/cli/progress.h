@@ -9,7 +9,6 @@ typedef struct {
     Console *console;
     const Project *project;
     unsigned done, total;
-    unsigned idle; /* selected nodes that need no work, which dbt counts as NO-OP */
     int name_width;
     bool shows_sql;
     bool shows_lines;         /* for nodes that succeed */

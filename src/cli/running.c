@@ -51,6 +51,20 @@ static void print_summary(Invocation *invocation, Progress *progress, const RunR
                       "Interrupted. What had not finished is as it was.\n");
 }
 
+/* What a build selects and has no work for, which dbt counts as NO-OP. */
+static GPtrArray *list_idle(Invocation *invocation, const GPtrArray *nodes) {
+    GPtrArray *ids = arena_list(invocation->arena);
+    LIST_EACH (const Node, node, nodes)
+        if (node->kind == NODE_EXPOSURE)
+            g_ptr_array_add(ids, (char *)node->id);
+    bool whole = !invocation_flag(invocation, "select") &&
+                 !invocation_flag(invocation, "selector") &&
+                 !invocation_flag(invocation, "resource-type");
+    LIST_EACH (char, id, whole ? invocation->project->idle_ids : NULL)
+        g_ptr_array_add(ids, id);
+    return ids;
+}
+
 int running_main(Invocation *invocation, NodeKinds kinds, RunningMode mode) {
     RunOptions options;
     const Project *project = invocation_project(invocation);
@@ -61,8 +75,8 @@ int running_main(Invocation *invocation, NodeKinds kinds, RunningMode mode) {
     Progress progress = progress_new(&invocation->console, project);
     progress.shows_lines = mode == RUNNING_BUILDS;
     progress.shows_sql = mode == RUNNING_PRINTS || invocation_switch(invocation, "verbose");
-    LIST_EACH (const Node, node, nodes)
-        progress.idle += node->kind == NODE_EXPOSURE;
+    if (mode == RUNNING_BUILDS && kinds == ALL_KINDS)
+        options.idle_ids = list_idle(invocation, nodes);
     if (mode == RUNNING_COMPILES && project->conventions.dbt_wording)
         progress.shows_sql_of = invocation_flag(invocation, "select");
     g_autoptr(Run) run = run_new(project, nodes, &options, &progress.observer);

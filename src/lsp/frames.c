@@ -55,6 +55,32 @@ static const char *find_quote(const char *at, const char *end) {
     return end;
 }
 
+/* The code unit of a \u escape at `at`, or 0. */
+static unsigned escaped_unit(const char *at) {
+    if (at[0] != '\\' || at[1] != 'u')
+        return 0;
+    unsigned unit = 0;
+    for (int i = 2; i < 6; i++) {
+        if (!g_ascii_isxdigit(at[i]))
+            return 0;
+        unit = unit << 4 | (unsigned)g_ascii_xdigit_value(at[i]);
+    }
+    return unit;
+}
+
+/* An editor's text may hold half a surrogate pair, which UTF-8 cannot. U+FFFD is as long in UTF-16,
+ * so later positions stay right. */
+static void replace_lone_surrogates(char *json) {
+    enum { HIGH = 0xD800, LOW = 0xDC00, HALF = 0xFC00, ESCAPE_LENGTH = 6 };
+    for (char *at = json; (at = strchr(at, '\\')) && at[1]; at += 2) {
+        unsigned half = escaped_unit(at) & HALF;
+        if (half == HIGH && (escaped_unit(at + ESCAPE_LENGTH) & HALF) == LOW)
+            at += ESCAPE_LENGTH;
+        else if (half == HIGH || half == LOW)
+            memcpy(at + 2, (char[]){'F', 'F', 'F', 'D'}, 4);
+    }
+}
+
 static json_t *decode(const char *body, const char *end) {
     g_autoptr(GString) kept = g_string_new(NULL);
     for (const char *at = body, *open, *close;
@@ -66,6 +92,7 @@ static json_t *decode(const char *body, const char *end) {
         }
     }
     g_string_append_len(kept, body, end - body);
+    replace_lone_surrogates(kept->str);
     return json_loadb(kept->str, kept->len, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
 }
 

@@ -72,6 +72,7 @@ struct Project {
     Conventions conventions;
     const Target *target;                 /* the selected one; NULL only if loading failed */
     GPtrArray *on_run_start, *on_run_end; /* of Hook */
+    GPtrArray *idle_ids; /* of things outside the graph that a whole build counts; or NULL */
 
     GPtrArray *nodes; /* in the order of their files */
     GPtrArray *order; /* the same, parents first */

@@ -39,7 +39,8 @@ typedef struct {
 typedef struct {
     GPtrArray *results; /* of NodeResult, in graph order */
     int64_t started, finished;
-    GPtrArray *hooks; /* of HookResult: those of the run's own that have run */
+    GPtrArray *hooks;          /* of HookResult: those of the run's own that have run */
+    const GPtrArray *idle_ids; /* of what was selected and needs no work; or NULL */
 } RunReport;
 
 /* The run's own hooks count too, and a failed test counts as failed. */

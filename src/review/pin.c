@@ -31,7 +31,7 @@ bool pin_write(const Project *project, const Node *seed, Diagnostics *diags) {
     if (!may_write(project, seed, diags))
         return false;
     g_autoptr(Seed) file = seed_open(project->workspace, seed->path, seed->seed, diags);
-    g_autofree char *text = file ? seed_sidecar_text(file) : NULL;
+    g_autofree char *text = file ? seed_sidecar_text(file, diags) : NULL;
     /* Reading a large file leaves time for someone to write a sidecar. */
     return text && may_write(project, seed, diags) &&
            workspace_write_verbatim(project->workspace, seed->sidecar_path, text, diags);

@@ -60,7 +60,9 @@ Run *run_new(const Project *project, const GPtrArray *nodes, const RunOptions *o
         .only_if_absent = arena_array(arena, bool, count),
         .sees_partitions = arena_array(arena, bool, count),
         .results = arena_array(arena, NodeResult, count),
-        .report = {.results = arena_list(arena), .started = g_get_real_time()},
+        .report = {.results = arena_list(arena),
+                   .started = g_get_real_time(),
+                   .idle_ids = options->idle_ids},
     };
     g_mutex_init(&run->observer_lock);
     LIST_EACH (Node, node, nodes) {

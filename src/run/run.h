@@ -15,6 +15,7 @@ typedef struct {
     const char *event_time_start, *event_time_end; /* as the user wrote them, or NULL */
     const EngineAccess *access;                    /* NULL for what the nodes need */
     unsigned threads;                              /* 0 for the target's */
+    const GPtrArray *idle_ids;                     /* for the report */
 } RunOptions;
 
 /* Told of progress by one thread at a time. Results arrive in graph order, whatever the timing. */

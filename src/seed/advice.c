@@ -16,8 +16,11 @@ static const char *how_to_keep(const Seed *seed) {
 static Diagnostic *warn(Seed *seed, Field *field, Sighting cell, const char *because,
                         Diagnostics *diags) {
     field->reason = arena_printf(seed->arena, "\"%s\" %s", cell.text, because);
-    return diag_at(diags, SEVERITY_WARNING, seed_sighting_location(seed, field, cell),
-                   "column \"%s\" is text because %s", field->column.name, field->reason);
+    Diagnostic *warning =
+        diag_at(diags, SEVERITY_WARNING, seed_sighting_location(seed, field, cell),
+                "column \"%s\" is text because %s", field->column.name, field->reason);
+    field->warning = warning;
+    return warning;
 }
 
 /* dbt would have made a number of the cell, so its users are told. */
@@ -153,10 +156,10 @@ static const struct {
     {"^\\d{4}-\\d\\d-\\d\\dT\\d\\d$", "has no minutes", "timestamp"},
 };
 
-/* dbt lets DuckDB guess how a file is quoted, so its models may expect such quotes to be gone. */
+/* Where DuckDB's guess at the quoting is not followed, models may expect such quotes to be gone. */
 static void warn_of_quotes(Seed *seed, Field *field, Sighting cell, Diagnostics *diags) {
     const SeedSettings *settings = seed->settings;
-    if (settings->rules != SEED_RULES_DBT_COPY || settings->quote != '"' || !cell.found ||
+    if (!settings->guess_quoting || seed->layout.syntax.spaced || !cell.found ||
         !seed_visit(seed, cell.extent))
         return;
     Cell whole = chunk_cell(&seed->cursor.chunk, field->index, cell.row, settings->trim);

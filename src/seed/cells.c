@@ -15,7 +15,7 @@ Cell chunk_cell(const Chunk *chunk, unsigned column, size_t row, bool trim) {
     const char *start = chunk->text + bounds[column], *end = chunk->text + bounds[column + 1] - 1;
     const char *inner = scan_skip_spaces(start, end, syntax.delimiter);
     const char *inner_end = scan_skip_spaces_back(inner, end, syntax.delimiter);
-    if ((uint8_t) * (syntax.trim ? inner : start) == syntax.quote)
+    if ((uint8_t) * (scan_opens_after(syntax, start, inner) ? inner : start) == syntax.quote)
         return cell_between(chunk, inner + 1, inner_end - 1);
     return trim ? cell_between(chunk, inner, inner_end) : cell_between(chunk, start, end);
 }

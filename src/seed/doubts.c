@@ -7,6 +7,9 @@
 /* Totals are often worked out before their parts are rounded. */
 static const double SUM_TOLERANCE = 0.001;
 
+/* A repeated header is looked for in this many bytes, so that a large file is not read again. */
+enum { REPEAT_REACH = 1 << 20 };
+
 static bool is_number(const Field *field) {
     return column_type_is_numeric(field->column.type);
 }
@@ -114,6 +117,39 @@ static void doubt_header(Seed *seed, Diagnostics *diags) {
                   "add a line of column names above it; if these are the names, run `smelt pin`");
 }
 
+static bool repeats_header(const Seed *seed, size_t row) {
+    for (unsigned i = 0; i < seed->columns.count; i++) {
+        const char *name = seed->sources[i]->column.name;
+        size_t length;
+        const char *text = cell_text(seed, seed->sources[i], row, &length);
+        size_t mark = length > 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+        if (length - mark != strlen(name) || g_ascii_strncasecmp(text + mark, name, length - mark))
+            return false;
+    }
+    return true;
+}
+
+/* Among numbers or dates a second header has had a warning already. */
+static void doubt_repeats(Seed *seed, Diagnostics *diags) {
+    if (seed->columns.count < 2 || seed->sources[0]->pin)
+        return;
+    for (unsigned i = 0; i < seed->columns.count; i++)
+        if (seed->sources[i]->column.type.kind != TYPE_VARCHAR || seed->sources[i]->warning)
+            return;
+    for (size_t i = 0; i < seed->extents->len && seed_extent(seed, i)->start < REPEAT_REACH; i++)
+        for (size_t row = 0; seed_visit(seed, i) && row < seed->cursor.chunk.row_count; row++) {
+            if (!repeats_header(seed, row))
+                continue;
+            Location place =
+                seed_cell_location(seed, seed_extent(seed, i)->first_row + (int64_t)row, 0);
+            diag_hint(
+                diag_at(diags, SEVERITY_WARNING, place, "this row repeats the header"),
+                "if files were joined, remove it; if it is data, pin the type of column \"%s\"",
+                seed->sources[0]->column.name);
+            return;
+        }
+}
+
 /* Files with semicolons mostly come from where 1.234 is over a thousand. */
 static void doubt_points(Seed *seed, unsigned column, Diagnostics *diags) {
     const Field *field = seed->sources[column];
@@ -143,6 +179,7 @@ void seed_raise_doubts(Seed *seed, Diagnostics *diags) {
     if (!diags || !seed->rows || seed_follows_dbt(seed->settings))
         return;
     doubt_header(seed, diags);
+    doubt_repeats(seed, diags);
     for (unsigned i = 0; seed->layout.syntax.delimiter == ';' && i < seed->columns.count; i++)
         doubt_points(seed, i, diags);
     doubt_last_row(seed, diags);

@@ -32,8 +32,9 @@ typedef struct {
     uint32_t first_extent[TRAIT_BITS]; /* where each kind and trait was first seen */
 
     CellUse use;
-    const char *format; /* of its dates; NULL for the ISO forms */
-    const char *reason; /* why it is text */
+    const char *format;        /* of its dates; NULL for the ISO forms */
+    const char *reason;        /* why it is text */
+    const Diagnostic *warning; /* that says so, in the list that seed_open was given; or NULL */
 } Field;
 
 /* The extent in which a cell was last looked for. */
@@ -57,6 +58,8 @@ struct Seed {
     uint64_t header_check;        /* a hash of its bytes */
     uint64_t body, body_line;     /* where the rows start */
     Field *fields;                /* layout.most_cells of them */
+    bool *stays_text;             /* by field: it was text before a guess took its quotes away */
+    unsigned stays_text_count;
 
     GArray *extents; /* of Extent, each with at least one row */
     int64_t rows, dropped_rows;
@@ -73,6 +76,8 @@ static inline const Extent *seed_extent(const Seed *seed, size_t index) {
 
 /* The steps of seed_open, in order. */
 
+/* quoting.c: with `guess_quoting`, may change the syntax of the layout, and then says so. */
+void seed_guess_quoting(Seed *seed, Diagnostics *diags);
 /* header.c: sets the layout, the fields with the names that they have, and where the rows start. */
 bool seed_read_header(Seed *seed, Diagnostics *diags);
 /* names.c: gives each field a name of its own, and its declaration. */
@@ -90,7 +95,8 @@ void seed_infer(const Seed *seed, Field *field);
 void seed_advise_on_names(const Seed *seed, Diagnostics *diags);
 /* advice.c: says why an inferred field is text, and warns if that is likely a slip. */
 void seed_advise(Seed *seed, Field *field, Diagnostics *diags);
-/* doubts.c: warns of a totals row, a missing header, and points that may separate thousands. */
+/* doubts.c: warns of a totals row, a missing or repeated header, and points that may separate
+ * thousands. */
 void seed_raise_doubts(Seed *seed, Diagnostics *diags);
 
 /* A seed on the same file with other settings, that reports nothing; NULL if it cannot be read so.

@@ -14,7 +14,8 @@ INLINE bool is_separator(char c, ScanSyntax syntax) {
 
 static bool follows_padding(const char *text, size_t at, ScanSyntax syntax) {
     const char *start = scan_skip_spaces_back(text, text + at, syntax.delimiter);
-    return syntax.trim && (start == text || is_separator(start[-1], syntax));
+    return scan_opens_after(syntax, start, text + at) &&
+           (start == text || is_separator(start[-1], syntax));
 }
 
 /* The escapes among 64 bytes. One counts only before a quote or another escape. */

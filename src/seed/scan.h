@@ -12,8 +12,8 @@ enum { SCAN_MARGIN = 128 };
 typedef struct {
     uint16_t vector_bits; /* as in SeedTuning */
     uint8_t delimiter, quote, escape;
-    bool trim; /* a quote may open a cell after spaces */
-
+    bool trim;   /* a quote may open a cell after spaces */
+    bool spaced; /* or after just one */
 } ScanSyntax;
 
 typedef enum {
@@ -84,4 +84,9 @@ static inline const char *scan_skip_spaces_back(const char *start, const char *a
         else
             return at;
     }
+}
+
+/* Whether a quote opens a cell after the padding from `start` to `end`. */
+static inline bool scan_opens_after(ScanSyntax syntax, const char *start, const char *end) {
+    return syntax.trim || (syntax.spaced && end == start + 1 && *start == ' ');
 }

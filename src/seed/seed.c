@@ -22,6 +22,7 @@ static Seed *seed_new(const SeedInput *input, const SeedSettings *settings) {
                             .syntax = {.quote = settings->quote,
                                        .escape = settings->escape,
                                        .trim = settings->trim,
+                                       .spaced = settings->quote_after_space,
                                        .vector_bits = settings->tuning.vector_bits}};
     seed->cursor.chunk.layout = &seed->layout;
     seed->extents = g_array_new(false, false, sizeof(Extent));
@@ -52,6 +53,16 @@ static bool is_leftover(const Seed *seed, const Field *field) {
            !seed_follows_dbt(seed->settings);
 }
 
+static void infer(const Seed *seed, Field *field) {
+    seed_infer(seed, field);
+    if (field->index >= seed->stays_text_count || !seed->stays_text[field->index] ||
+        field->column.type.kind == TYPE_VARCHAR)
+        return;
+    field->column.type = (ColumnType){.kind = TYPE_VARCHAR};
+    field->format = NULL;
+    field->reason = "dbt takes its quotes for text";
+}
+
 static bool settle_columns(Seed *seed, Diagnostics *diags) {
     unsigned count = seed->layout.most_cells;
     seed->columns.items = arena_array(seed->arena, Column, count);
@@ -60,7 +71,7 @@ static bool settle_columns(Seed *seed, Diagnostics *diags) {
         if (is_leftover(seed, field))
             continue;
         if (!field->pin)
-            seed_infer(seed, field);
+            infer(seed, field);
         else if (!seed_settle_pinned(seed, field, diags))
             return false;
         seed->sources[seed->columns.count] = field;
@@ -70,7 +81,8 @@ static bool settle_columns(Seed *seed, Diagnostics *diags) {
     for (unsigned i = 0; i < seed->columns.count; i++) {
         Field *field = seed->sources[i];
         if (!field->pin && field->column.type.kind == TYPE_VARCHAR) {
-            seed_advise(seed, field, diags);
+            if (!field->reason)
+                seed_advise(seed, field, diags);
             field->use = CELLS_AS_TEXT;
         }
     }
@@ -94,11 +106,12 @@ Seed *seed_open(const Workspace *workspace, const char *path, const SeedSettings
     SeedInput *input = &seed->own_input;
     if (!seed_input_open(input, workspace, path, settings, diags))
         return NULL;
-    bool read = seed_input_is_coded(input, settings)
-                    ? seed_input_digest(input, settings->tuning, &seed->digest, diags) &&
-                          seed_input_decode(input, settings, diags) &&
-                          read_input(seed, false, &(Digest){0}, diags)
-                    : read_input(seed, false, &seed->digest, diags);
+    bool coded = seed_input_is_coded(input, settings);
+    if (coded && !(seed_input_digest(input, settings->tuning, &seed->digest, diags) &&
+                   seed_input_decode(input, settings, diags)))
+        return NULL;
+    seed_guess_quoting(seed, diags);
+    bool read = read_input(seed, false, coded ? &(Digest){0} : &seed->digest, diags);
     return read ? g_steal_pointer(&seed) : NULL;
 }
 

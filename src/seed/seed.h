@@ -40,5 +40,6 @@ Hash seed_loaded_hash(const Seed *seed);
 /* A hash of the settings alone. */
 Hash seed_settings_hash(const SeedSettings *settings);
 
-/* The text of a sidecar that pins the types of every column. The caller frees it. */
-char *seed_sidecar_text(Seed *seed);
+/* The text of a sidecar that pins the types of every column. The caller frees it. The warnings
+ * that it mends leave `diags`, which is the list that seed_open was given, or NULL. */
+char *seed_sidecar_text(Seed *seed, Diagnostics *diags);

@@ -67,6 +67,9 @@ static void read_syntax(SeedSettings *settings, const Yaml *map, Diagnostics *di
     read_character(map, "delimiter", false, &settings->delimiter, diags);
     read_character(map, "quote", true, &settings->quote, diags);
     read_character(map, "escape", true, &settings->escape, diags);
+    if (yaml_get(map, "quote") || yaml_get(map, "escape") || yaml_get(map, "trim") ||
+        yaml_get(map, "pad_rows"))
+        settings->guess_quoting = false;
     if (settings->escape == settings->quote)
         settings->escape = SEED_NO_CHARACTER; /* a doubled quote is always understood */
     if (settings->delimiter == settings->quote || settings->delimiter == settings->escape)
@@ -170,6 +173,7 @@ void seed_settings_describe(GString *out, const SeedSettings *settings) {
         settings->keep_empty_strings, settings->skip_rows, list_length(settings->null_values));
     LIST_EACH (char, value, settings->null_values)
         describe_text(out, value);
+    g_string_append(out, settings->guess_quoting ? " guess" : "");
     describe_text(out, settings->encoding);
     describe_text(out, settings->thousands_separator);
     describe_text(out, settings->date_format);

@@ -35,6 +35,8 @@ typedef struct SeedSettings {
     SeedRules rules;
     GPtrArray *columns; /* of SeedColumn */
     bool fold_names;    /* header names that are plain identifiers go to lower case */
+    bool guess_quoting; /* as DuckDB does for dbt, unless a setting says how the file is written */
+    bool quote_after_space; /* a quote opens a cell after one space, as it does to DuckDB */
 
     /* What seed_settings_read fills in; docs/seeds.md describes each. Strings may be NULL. */
     uint8_t delimiter; /* 0 leaves it to the header */

@@ -88,7 +88,8 @@ static TypeKind pinned_kind(const Field *field, const char **format, Arena *aren
     return *format ? moment_format_type(*format) : TYPE_VARCHAR;
 }
 
-static void append_column(GString *out, const Field *field, Arena *arena) {
+/* Returns the type that it pins. */
+static TypeKind append_column(GString *out, const Field *field, Arena *arena) {
     Column column = field->column;
     const char *format = field->format;
     column.type.kind = pinned_kind(field, &format, arena);
@@ -101,9 +102,10 @@ static void append_column(GString *out, const Field *field, Arena *arena) {
     else
         g_string_append_printf(out, "    type: %s\n", column_type_name(column.type).text);
     append_setting(out, "    date_format", format);
+    return column.type.kind;
 }
 
-char *seed_sidecar_text(Seed *seed) {
+char *seed_sidecar_text(Seed *seed, Diagnostics *diags) {
     g_autoptr(Arena) arena = arena_new();
     unsigned styles = 0;
     bool dates = false;
@@ -124,6 +126,7 @@ char *seed_sidecar_text(Seed *seed) {
     append_setting(out, "thousands_separator", read->settings->thousands_separator);
     g_string_append(out, "columns:\n");
     for (unsigned i = 0; i < read->columns.count; i++)
-        append_column(out, read->sources[i], arena);
+        if (append_column(out, read->sources[i], arena) != TYPE_VARCHAR && i < seed->columns.count)
+            diagnostics_drop_warning(diags, seed->sources[i]->warning);
     return g_string_free(out, false);
 }

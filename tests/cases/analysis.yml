@@ -139,6 +139,21 @@
       exit: 1
       says: [models/a.sql, made]
 
+- name: on PostgreSQL a seed's column must be named in its own case
+  files:
+    smelt.yml: *postgres
+    seeds/s.csv: "Price,Date,id\n1,2025-01-01,2\n"
+    models/a.sql: SELECT "Price", ID, "Date"::date AS day FROM smelt.s
+    models/b.sql: WITH q AS (SELECT "Price" AS price FROM smelt.s) SELECT price FROM q
+    models/c.sql: SELECT 1 AS Total, "Price" price FROM smelt.s ORDER BY price
+    models/d.sql: SELECT total, c.price FROM smelt.c c, smelt.s
+  steps:
+    - {run: validate, says: 0 errors}
+    - write: {models/e.sql: SELECT Price FROM smelt.s, models/f.sql: SELECT t."ID" FROM smelt.s t}
+      run: validate
+      exit: 1
+      says: ["models/e.sql:1:8", write "Price", "models/f.sql:1:10", 2 errors]
+
 - name: for another engine only an unknown column is an error
   files:
     <<: *shop

@@ -396,6 +396,30 @@
     - {run: build, says: PASS=1 WARN=0 ERROR=0 SKIP=0 NO-OP=1 TOTAL=2}
     - {run: build -s a, says: NO-OP=0 TOTAL=1}
     - {run: run, says: NO-OP=0 TOTAL=1}
+    - write:
+        models/q.yml: |
+          saved_queries:
+            - {name: daily, query_params: {where: ["{{ Dimension('a__b') }} = 1"]}}
+            - {name: unused, config: {enabled: false}}
+      run: build
+      says: NO-OP=2 TOTAL=3
+      holds: {target/run_results.json: '"unique_id":"saved_query.shop.daily"'}
+    - {run: build -s a, says: NO-OP=0 TOTAL=1}
+    - run: build -s +exposure:board
+      says: NO-OP=1 TOTAL=2
+      holds: {target/run_results.json: '"unique_id":"exposure.shop.board"'}
+
+- name: on Spark the file format may be Parquet, and no other
+  kind: dbt
+  files:
+    profiles.yml: "shop: {target: dev, outputs: {dev: {type: spark, method: session, host: 127.0.0.1, schema: s}}}"
+    models/a.sql: "{{ config(materialized='table', file_format='parquet') }} select 1 as n"
+  steps:
+    - {run: validate, says: 0 errors}
+    - write: {models/a.sql: "{{ config(file_format='delta') }} select 1 as n"}
+      run: validate
+      exit: 1
+      says: '"file_format" is not supported'
 
 - name: validate answers a template's questions about inputs whose columns are certain
   kind: dbt

@@ -224,29 +224,54 @@
       run: seed
       rows: {SELECT fine FROM s: [["2020-03-01 10:00:00.123456789"]]}
 
-- name: single quotes and quotes after a space stay, with a warning, since dbt on DuckDB would strip them
+- name: DuckDB's guess at the quoting is followed, with a note
   kind: dbt
   files:
-    seeds/s.csv: "side,song\n'north','tis the season\n"
+    seeds/single.csv: "a,n,m\n'o''x','1',1\nit's,'',2\n"
+    seeds/spaced.csv: "n,side\n1, \"north\"\n2, south\n3,  \"west\"\n"
+    seeds/escaped.csv: |
+      n,size
+      1,"5\" nail"
+      2,"a\\b\n"
+  steps:
+    - run: seed
+      says: [single quotes enclose cells, a quote after a space opens a cell, a backslash escapes a quote]
+      never: warning
+      rows:
+        FROM single: [["o'x", 1, 1], ["it's", null, 2]]
+        FROM spaced: [[1, north], [2, " south"], [3, '  "west"']]
+        FROM escaped: [[1, '5" nail'], [2, 'a\b\n']]
+        SELECT DISTINCT typeof(n), typeof(m) FROM single: [[VARCHAR, INTEGER]]
+    - write:
+        seeds/s.yml: |
+          seeds:
+            - {name: single, config: {quote: '"'}}
+            - {name: spaced, config: {fast: false}}
+      run: seed -s single spaced
+      never: [guess, warning]
+      rows:
+        SELECT n FROM single: [["'1'"], ["''"]]
+        SELECT side FROM spaced WHERE n = 1: [[' "north"']]
+
+- name: no guess at the quoting takes away an apostrophe or a backslash that is data
+  kind: dbt
+  files:
+    seeds/song.csv: "side,song\n'north','tis the season\n"
+    seeds/code.csv: "code\n'007\n'008\n"
+    seeds/lines.csv: "words\n'tis\nthe dogs'\n"
+    seeds/cells.csv: "a,b\n'tis,dogs'\n"
+    seeds/both.csv: "a,b\n'x',\"y\"\n"
+    seeds/path.csv: |
+      a,b
+      "C:\dir\","x\""y"
   steps:
     - run: seed
       says: 'column "side" keeps quotes'
-      never: 'column "song"'
-      rows: {FROM s: [["'north'", "'tis the season"]]}
-    - write: {seeds/s.yml: "seeds: [{name: s, config: {fast: false}}]"}
-      run: seed
-      never: warning
-    - write:
-        seeds/s.csv: "side\n'north, far'\n"
-        seeds/s.yml: |
-          seeds: [{name: s, config: {quote: "'"}}]
-      run: seed
-      never: warning
-      rows: {FROM s: [["north, far"]]}
-    - write: {seeds/s.csv: "n,side\n1, \"north\"\n", seeds/s.yml: null}
-      run: seed
-      says: "set `trim: true`"
-    - write: {seeds/s.yml: "seeds: [{name: s, config: {trim: true}}]"}
-      run: seed
-      never: warning
-      rows: {FROM s: [[1, north]]}
+      never: ['column "song"', would guess]
+      rows:
+        FROM song: [["'north'", "'tis the season"]]
+        FROM code: [["'007"], ["'008"]]
+        FROM lines: [["'tis"], ["the dogs'"]]
+        FROM cells: [["'tis", "dogs'"]]
+        FROM "both": [["'x'", "y"]]
+        FROM path: [['C:\dir\', 'x\"y']]

@@ -56,6 +56,7 @@
   steps:
     - {sql: *three_days, run: status, says: not built}
     - run: run --start 2025-03-01 --end 2025-03-02
+    - {run: status, says: partial 2025-03-01..2025-03-02, never: complete}
     - {run: run --start 2025-03-03 --end 2025-03-04, rows: {SELECT n FROM daily ORDER BY day: [[1], [3]]}}
     - {run: status, says: has gaps 2025-03-01..2025-03-02, never: complete}
     - {sql: UPDATE events SET n = n + 10, run: run, rows: {SELECT n FROM daily ORDER BY day: [[1], [12], [13]]}}

@@ -108,3 +108,27 @@
     - write: {seeds/a.csv: "id,u,t,p\n1,A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11,9:31,1.005\n"}
       run: diff
       says: ["09:31:00"]
+
+- name: pin keeps only the warnings that its sidecar does not mend
+  files:
+    seeds/s.csv: "price;since;vague\n1,50;31.01.2024;01/02/2024\n"
+  steps:
+    - run: pin
+      says: 'column "vague" is text'
+      never: ['column "price"', 'column "since"']
+
+- name: a misspelt type is reported at its pin
+  files:
+    seeds/s.csv: "a,n\nx,1\n"
+    seeds/s.yml: "columns:\n  - {name: a, type: TEXT}\n  - {name: n, type: INTGER}\n"
+  steps:
+    - {run: seed, exit: 1, says: ["seeds/s.yml:3:", 'did you mean "INTEGER"?']}
+
+- name: a header that is repeated among text gets a warning
+  files:
+    seeds/s.csv: "name,city\nAnn,Oslo\nname,Rome\n\uFEFFname,city\nBo,Bern\n"
+  steps:
+    - {run: seed, says: "seeds/s.csv:4:1: warning: this row repeats the header"}
+    - write: {seeds/s.yml: "columns: {name: TEXT, city: TEXT}"}
+      run: seed
+      never: warning

@@ -125,7 +125,20 @@
       PASSING staging.orders AS ({amount: 1}) EXPECT ({converted: NULL})
   steps:
     - run: test
-      says: [the input "sources.rates" is not mocked, 1.005 is rounded to fit "amount"]
+      says: [the input "sources.rates" is not mocked]
+      never: rounded
+
+- name: a mock widens an inferred scale, and is rounded to a pinned one
+  files:
+    seeds/s.csv: "n,amount\n1,1000.50\n"
+    models/m.sql: FROM smelt.s
+    tests/t.sql: "smelt.test fine AS (FROM smelt.m) PASSING s AS ({n: 1.5, amount: 1.005}) EXPECT ({n: 1.5, amount: 1.005})"
+  steps:
+    - {run: test, never: rounded}
+    - write: {seeds/s.yml: 'columns: {n: DOUBLE, amount: "DECIMAL(6,2)"}'}
+      run: test
+      exit: 1
+      says: 1.005 is rounded to fit "amount"
 
 - name: a source without columns
   files:

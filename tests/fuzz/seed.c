@@ -26,7 +26,7 @@ static const char *const SETTINGS[] = {
 };
 
 static void check_pinning(const Workspace *workspace, const char *path, Seed *seed, Arena *arena) {
-    g_autofree char *sidecar = seed_sidecar_text(seed);
+    g_autofree char *sidecar = seed_sidecar_text(seed, NULL);
     SeedSettings *settings = settings_from(arena, SEED_RULES_SMELT, sidecar);
     g_assert_nonnull(settings);
     g_autoptr(Seed) pinned = seed_open(workspace, path, settings, NULL);

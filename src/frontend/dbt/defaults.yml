@@ -89,6 +89,19 @@ column:
   quote: null
   tags: []
 
+# The entry in run_results.json of an exposure or a saved query.
+idle_result:
+  status: no-op
+  message: NO-OP
+  failures: 0
+  timing: []
+  execution_time: 0
+  thread_id: Thread-1
+  adapter_response: {}
+  compiled: null
+  compiled_code: null
+  relation_name: null
+
 # Config keys that change what an adapter builds, and that smelt does not follow.
 unsupported_config:
   duckdb: [merge_clauses, merge_update_condition, merge_insert_condition, merge_on_using_columns,

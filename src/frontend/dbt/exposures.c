@@ -18,8 +18,19 @@ static void add_exposure(Loader *loader, const DbtFile *file, const Yaml *entry)
     g_ptr_array_add(loader->dbt->nodes, node);
 }
 
+/* A saved query reads metrics, which are not in the graph, so it is only counted. */
+static void add_saved_query(Loader *loader, const DbtFile *file, const Yaml *entry) {
+    const char *name = data_get_text(entry, "name");
+    if (name && data_truth(yaml_get(yaml_get(entry, "config"), "enabled"), true, NULL))
+        arena_append(loader->arena, &loader->dbt->project->idle_ids,
+                     arena_printf(loader->arena, "saved_query.%s.%s", file->package->name, name));
+}
+
 void dbt_add_exposures(Loader *loader) {
-    LIST_EACH (const DbtFile, file, loader->property_files)
+    LIST_EACH (const DbtFile, file, loader->property_files) {
         DATA_EACH (entry, yaml_get(file->contents, "exposures"))
             add_exposure(loader, file, entry);
+        DATA_EACH (entry, yaml_get(file->contents, "saved_queries"))
+            add_saved_query(loader, file, entry);
+    }
 }

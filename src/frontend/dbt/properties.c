@@ -45,6 +45,8 @@ static void read_file(size_t index, unsigned worker, void *data) {
         if (section && dbt_check_named(section, &file->diags))
             data_add(arena, contents, *key, section);
     }
+    /* Only their names are read, and their filters are not templates of ours. */
+    data_add(arena, contents, "saved_queries", yaml_get(written, "saved_queries"));
     file->contents = contents;
 }
 

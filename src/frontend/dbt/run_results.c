@@ -65,11 +65,22 @@ const Yaml *dbt_describe_result(const DbtProject *dbt, Arena *arena, const NodeR
     return entry;
 }
 
-static void append_result(const DbtProject *dbt, GString *out, const NodeResult *result) {
-    g_autoptr(Arena) arena = arena_new();
+static void append_entry(GString *out, const Yaml *entry) {
     if (out->str[out->len - 1] != '[')
         g_string_append_c(out, ',');
-    data_append_json(out, dbt_describe_result(dbt, arena, result));
+    data_append_json(out, entry);
+}
+
+static void append_result(const DbtProject *dbt, GString *out, const NodeResult *result) {
+    g_autoptr(Arena) arena = arena_new();
+    append_entry(out, dbt_describe_result(dbt, arena, result));
+}
+
+static void append_idle(const DbtProject *dbt, GString *out, const char *id) {
+    g_autoptr(Arena) arena = arena_new();
+    Yaml *entry = data_copy(arena, yaml_get(dbt->defaults, "idle_result"));
+    data_add_text(arena, entry, "unique_id", id);
+    append_entry(out, entry);
 }
 
 /* A hook of the run has a result as a node does. */
@@ -101,6 +112,8 @@ bool dbt_write_run_results(const DbtProject *dbt, const RunReport *report, Diagn
     g_string_append(g_string_truncate(out, out->len - strlen("}")), ",\"results\":[");
     LIST_EACH (const NodeResult, result, report->results)
         append_result(dbt, out, result);
+    LIST_EACH (const char, id, report->idle_ids)
+        append_idle(dbt, out, id);
     LIST_EACH (const HookResult, hook, report->hooks)
         append_hook(dbt, out, hook);
     g_string_append(out, "]}\n");

@@ -4,10 +4,15 @@
 
 #include <string.h>
 
+/* Tables on Spark are Parquet files in any case. */
+static bool is_default(const char *key, const Yaml *value) {
+    return strcmp(key, "file_format") == 0 && g_strcmp0(value->text, "parquet") == 0;
+}
+
 static void refuse_keys(const DbtProject *dbt, const DbtNode *from, Node *node) {
     DATA_EACH (key, yaml_get(yaml_get(dbt->defaults, "unsupported_config"), dbt->adapter)) {
         const Yaml *value = yaml_get(from->config, key->text);
-        if (value && (value->text || value->count))
+        if (value && (value->text || value->count) && !is_default(key->text, value))
             diag_error(&node->problems, value->span, "the config \"%s\" is not supported",
                        key->text);
     }

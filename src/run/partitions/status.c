@@ -35,8 +35,10 @@ static bool read_model(Task *task, Arena *arena, ModelStatus *out) {
     if (!coverage_take_in_upstream(task, &coverage))
         return false;
     TimeRanges gaps = inner_gaps(arena, written, coverage.covered);
+    bool starts_late = !written.count || written.items[0].start != TIME_MIN;
     out->state = strcmp(definition.hex, coverage.definition) != 0 ? "definition changed"
                  : gaps.count                                     ? "has gaps"
+                 : starts_late                                    ? "partial"
                                                                   : "complete";
     out->covered = ranges_text(arena, coverage.covered);
     out->gaps = ranges_text(arena, gaps);

@@ -154,7 +154,25 @@ static bool is_not_quoted(int64_t row, const char *value, void *data) {
     return quotation->row < 0;
 }
 
-void seed_lines_of_error(Seed *seed, Diagnostics *diags) {
+/* Only the engine knows all its types, so a misspelt one shows in its error. */
+static void blame_type(const SeedSettings *settings, Diagnostic *error) {
+    g_autoptr(Arena) arena = arena_new();
+    LIST_EACH (const SeedColumn, column, settings->columns) {
+        if (!column->type || !column->span.source)
+            continue;
+        const char *name = arena_strndup(arena, column->type, strcspn(column->type, "([ "));
+        const char *pattern =
+            arena_printf(arena, "type (with name |\")%s\"?( does not exist|\\.|$)",
+                         arena_take(arena, g_regex_escape_string(name, -1)));
+        if (!g_regex_match_simple(pattern, error->message, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            continue;
+        error->location = location_of_span(column->span);
+        diag_suggest(error, name, column_type_names(arena));
+        return;
+    }
+}
+
+void seed_lines_of_error(Seed *seed, const SeedSettings *settings, Diagnostics *diags) {
     Diagnostic *error = diagnostics_first_error(diags);
     if (!error || error->location.path)
         return;
@@ -166,4 +184,6 @@ void seed_lines_of_error(Seed *seed, Diagnostics *diags) {
         if (quotation.row >= 0)
             error->location = seed_cell_location(seed, quotation.row, i);
     }
+    if (quotation.row < 0)
+        blame_type(settings, error);
 }

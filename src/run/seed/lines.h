@@ -9,5 +9,5 @@
  * file that hold those values, in place of the sample. */
 void seed_lines_of_failures(Task *task);
 /* For a load that failed: if the error quotes a cell that the engine had to convert, places it
- * there. */
-void seed_lines_of_error(Seed *seed, Diagnostics *diags);
+ * there; if it names a pinned type that the engine lacks, at the pin. */
+void seed_lines_of_error(Seed *seed, const SeedSettings *settings, Diagnostics *diags);

@@ -46,7 +46,7 @@ static bool load_file(Task *task, SeedLoad *out) {
         return false;
     *out = (SeedLoad){seed_row_count(seed), seed_dropped_rows(seed), task->diags->warnings > 0};
     if (!task_transact(task, replace_table, seed)) {
-        seed_lines_of_error(seed, task->diags);
+        seed_lines_of_error(seed, task->node->seed, task->diags);
         return false;
     }
     seed_proofs_record(task, seed_loaded_hash(seed), *out);

@@ -1,6 +1,8 @@
 /* Turns the rows that a unit test spells out into SQL. */
 #include "run/unit_test/unit_test.h"
 
+#include "seed/settings.h"
+
 #include <string.h>
 
 static const char *cell_at(const GPtrArray *row, int index) {
@@ -99,7 +101,27 @@ static void make_room(Column *column, const char *sql) {
     *column = (Column){.name = column->name, .type = type};
 }
 
-static void fit_numbers(const Fixture *fixture, int index, Column *column, Diagnostics *diags) {
+/* An inferred type would have grown after the point too. */
+static void make_finer(Column *column, const char *sql) {
+    enum { INTEGER_DIGITS = 10, BIGINT_DIGITS = 19 };
+    ColumnType type = column->type;
+    size_t scale = count_digits(sql).fraction;
+    size_t whole = type.kind == TYPE_DECIMAL  ? type.precision - type.scale
+                   : type.kind == TYPE_BIGINT ? BIGINT_DIGITS
+                                              : INTEGER_DIGITS;
+    if (scale > type.scale && whole + scale <= DECIMAL_DIGIT_LIMIT)
+        *column = (Column){.name = column->name, .type = {TYPE_DECIMAL, whole + scale, scale}};
+}
+
+static bool is_inferred(const SeedSettings *seed, const char *name) {
+    LIST_EACH (const SeedColumn, column, seed ? seed->columns : NULL)
+        if (column->type && g_ascii_strcasecmp(column->name, name) == 0)
+            return false;
+    return seed && !seed->default_type;
+}
+
+static void fit_numbers(const Fixture *fixture, int index, Column *column, bool inferred,
+                        Diagnostics *diags) {
     TypeKind kind = column->type.kind;
     if (!column_type_is_numeric(column->type) || kind == TYPE_FLOAT || kind == TYPE_DOUBLE ||
         (kind == TYPE_DECIMAL && !column->type.precision))
@@ -107,6 +129,8 @@ static void fit_numbers(const Fixture *fixture, int index, Column *column, Diagn
     const char *rounded = NULL;
     LIST_EACH (GPtrArray, row, fixture->rows) {
         const char *cell = cell_at(row, index);
+        if (inferred)
+            make_finer(column, cell);
         make_room(column, cell);
         if (!rounded && count_digits(cell).fraction > column->type.scale)
             rounded = cell;
@@ -148,7 +172,7 @@ const MappedText *fixture_mock_query(const Fixture *fixture, MockShape shape,
         sources[index] = source;
         if (column->type.kind == TYPE_UNKNOWN)
             *column = (Column){column->name, {.kind = apparent_type(fixture, source)}, NULL, false};
-        fit_numbers(fixture, source, column, diags);
+        fit_numbers(fixture, source, column, is_inferred(shape.seed, name), diags);
     }
     if (columns.count)
         return values_query(fixture, columns, sources, dialect, arena);

@@ -86,7 +86,7 @@ static void describe(Builder *builder, const MappedText *query, MockShape *shape
     Columns columns;
     if (query && session_ops(session)->describe(session, query->string->str, builder->task->arena,
                                                 &columns, NULL))
-        *shape = (MockShape){shape->name, columns, true};
+        *shape = (MockShape){shape->name, columns, true, shape->seed};
 }
 
 static void shape_from_target(Builder *builder, const Node *node, MockShape *shape) {
@@ -118,7 +118,7 @@ static void shape_from_files(Builder *builder, const Node *node, MockShape *shap
 }
 
 static MockShape input_shape(Builder *builder, const Node *node) {
-    MockShape shape = {.name = node->name};
+    MockShape shape = {.name = node->name, .seed = builder->test->uses_target ? NULL : node->seed};
     if (builder->test->uses_target)
         shape_from_target(builder, node, &shape);
     if (!shape.complete)

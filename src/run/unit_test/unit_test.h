@@ -12,6 +12,8 @@ typedef struct {
     const char *name;
     Columns columns;
     bool complete; /* it has no other columns */
+    const struct SeedSettings
+        *seed; /* of a seed whose types follow its rows unless pinned; or NULL */
 } MockShape;
 
 /* These two give a query that lives in the arena, or NULL on error. */

@@ -32,8 +32,8 @@ static const char *miscased(const SqlTokens *tokens, unsigned i, GHashTable *spe
     g_autofree char *lower = g_ascii_strdown(name, -1);
     const char *column = g_hash_table_lookup(spellings, lower);
     bool quoted = tokens->items[i].kind == SQL_QUOTED_NAME;
-    return column && g_ascii_isalpha(*name) && strcmp(column, quoted ? name : lower) ? column
-                                                                                     : NULL;
+    return column && g_ascii_isalpha(*name) && strcmp(column, quoted ? name : lower) != 0 ? column
+                                                                                          : NULL;
 }
 
 /* Such a name may also be an alias, a type or a keyword. So each is disguised, and the binder says

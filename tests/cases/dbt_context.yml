@@ -412,7 +412,7 @@
 - name: on Spark the file format may be Parquet, and no other
   kind: dbt
   files:
-    profiles.yml: "shop: {target: dev, outputs: {dev: {type: spark, method: session, host: 127.0.0.1, schema: s}}}"
+    profiles.yml: "shop: {target: dev, outputs: {dev: {type: spark, connect_url: 'sc://127.0.0.1:15002', schema: s}}}"
     models/a.sql: "{{ config(materialized='table', file_format='parquet') }} select 1 as n"
   steps:
     - {run: validate, says: 0 errors}

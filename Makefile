@@ -65,10 +65,12 @@ test-threads:
 	    $(PYTEST) -n 0 tests/threads tests/test_lsp*.py
 	/usr/bin/python3 tests/threads/sift.py build-tsan/logs
 
+# DuckDB 2.0.0 itself refuses a view that reads x.x.t, where a schema is named as its database is.
 test-duckdb-2:
 	@scripts/setup test duckdb-2
 	$(call build,build,,all unit-tests)
-	LD_LIBRARY_PATH="$(DUCKDB_2)" SMELT_TEST_LIBDUCKDB="$(DUCKDB_2)/libduckdb.so" $(PYTEST) $(EMBEDDED)
+	LD_LIBRARY_PATH="$(DUCKDB_2)" SMELT_TEST_LIBDUCKDB="$(DUCKDB_2)/libduckdb.so" $(PYTEST) $(EMBEDDED) \
+	    --deselect "tests/test_cases.py::test_case[project_layout/a schema may have the name of its database]"
 
 lint: all
 	@scripts/setup lint

@@ -15,7 +15,8 @@ def run(*argv, **options):
 def check_installation(prefix, scratch):
     smelt = prefix / "bin/smelt"
     run(smelt, "init", scratch / "shop")
-    built = run(smelt, "build", cwd=scratch / "shop", env=os.environ | {"LD_DEBUG": "libs"})
+    alone = os.environ | {"LD_DEBUG": "libs", "LD_LIBRARY_PATH": ""}
+    built = run(smelt, "build", cwd=scratch / "shop", env=alone)
     loaded = [line.split()[-1] for line in built.stderr.splitlines() if "calling init" in line]
     assert "succeeded" in built.stdout
     assert any("libduckdb" in path for path in loaded)

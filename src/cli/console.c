@@ -50,11 +50,10 @@ static void emit(Console *console, FILE *stream, const GString *bytes) {
         console->output_error = errno;
 }
 
-static void print_to(Console *console, FILE *stream, Style style, GString *text) {
+static void print_to(Console *console, FILE *stream, Style style, const GString *text) {
     bool styled = style != STYLE_PLAIN && console->colour &&
                   (stream == stdout ? console->out_is_terminal : console->err_is_terminal);
     g_autoptr(GString) bytes = g_string_sized_new(text->len);
-    console_mask(console, text);
     if (styled)
         g_string_append_printf(bytes, "\033[%sm", STYLE_CODES[style]);
     append_visible_lines(bytes, text);
@@ -68,6 +67,7 @@ static void format_to(Console *console, FILE *stream, Style style, const char *f
                       va_list arguments) {
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_vprintf(text, format, arguments);
+    console_mask(console, text);
     print_to(console, stream, style, text);
 }
 
@@ -85,13 +85,13 @@ void console_aside(Console *console, Style style, const char *format, ...) {
     va_end(arguments);
 }
 
-void console_data(Console *console, GString *data) {
-    if (console->out_is_terminal) {
+void console_data(Console *console, GString *data, bool is_json) {
+    if (console->secrets)
+        (is_json ? secrets_mask_json : secrets_mask)(console->secrets, data);
+    if (console->out_is_terminal)
         print_to(console, stdout, STYLE_PLAIN, data);
-        return;
-    }
-    console_mask(console, data);
-    emit(console, stdout, data);
+    else
+        emit(console, stdout, data);
 }
 
 void console_progress(Console *console, const char *label, double fraction) {

@@ -29,7 +29,7 @@ Console console_new(void);
 /* Prints to stdout. Line feeds and tabs pass; other control characters are escaped. */
 void console_print(Console *console, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Prints data that is already in its format, such as JSON or CSV. Only a terminal gets escapes. */
-void console_data(Console *console, GString *data);
+void console_data(Console *console, GString *data, bool is_json);
 /* The same to stderr. */
 void console_aside(Console *console, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Masks secrets, for text that is measured or cut before it is printed. */

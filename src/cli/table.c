@@ -23,17 +23,22 @@ struct TablePrinter {
 };
 
 static void flush(TablePrinter *printer) {
-    console_data(printer->console, printer->out);
+    console_data(printer->console, printer->out, printer->format == FORMAT_JSON);
     g_string_truncate(printer->out, 0);
+}
+
+/* Valid until the next call. */
+static const GString *masked_cell(TablePrinter *printer, const char *cell, size_t length) {
+    g_string_append_len(g_string_truncate(printer->masked, 0), cell, (gssize)length);
+    console_mask(printer->console, printer->masked);
+    return printer->masked;
 }
 
 /* Valid until the next call. */
 static const char *shown_cell(TablePrinter *printer, const char *cell, size_t length) {
     if (!cell)
         return "NULL";
-    GString *masked =
-        g_string_append_len(g_string_truncate(printer->masked, 0), cell, (gssize)length);
-    console_mask(printer->console, masked);
+    const GString *masked = masked_cell(printer, cell, length);
     text_append_visible(g_string_truncate(printer->scratch, 0), masked->str, masked->len);
     return printer->scratch->str;
 }
@@ -111,9 +116,10 @@ static void add_json_cell(TablePrinter *printer, unsigned index, const char *cel
     if (!index && printer->rows)
         g_string_append_c(printer->out, ',');
     GString *out = g_string_append(printer->out, printer->keys[index]);
-    /* Infinity and NaN are no JSON numbers. */
-    bool is_number =
-        cell && column_type_is_numeric(column->type) && g_ascii_isdigit(cell[*cell == '-']);
+    /* Infinity and NaN are no JSON numbers, and only a string can have a secret masked. */
+    bool is_number = cell && column_type_is_numeric(column->type) &&
+                     g_ascii_isdigit(cell[*cell == '-']) &&
+                     strcmp(masked_cell(printer, cell, length)->str, cell) == 0;
     if (!cell || is_number || column->type.kind == TYPE_BOOLEAN)
         g_string_append(out, cell ? cell : "null");
     else

@@ -121,6 +121,9 @@ struct EngineOps {
                     Diagnostics *diags);
     bool (*overwrite)(Session *session, const Overwrite *overwrite, int64_t *rows,
                       Diagnostics *diags);
+    /* Optional. For a transaction that reads before it replaces or overwrites `relation`:
+     * called first, it takes the locks that could deadlock if they came after the reading. */
+    bool (*announce)(Session *session, Relation relation, Diagnostics *diags);
     /* Optional. Called after the hooks that follow a `replace` with will_be_altered, before the
      * commit: puts back what hung on the old relation and the hooks have not made again. */
     bool (*settle)(Session *session, Diagnostics *diags);

@@ -114,6 +114,14 @@ static MappedText *with_inlined(Compilation *compilation, MappedText *sql, unsig
     return sql_prepend_ctes(query, ctes, bodies->len);
 }
 
+/* Takes over `sql`, and gives what an engine may be sent. */
+static MappedText *finish(Compilation *compilation, MappedText *sql, unsigned errors_before) {
+    g_autoptr(MappedText) whole = with_inlined(compilation, sql, errors_before);
+    bool escapes = compilation_dialect(compilation)->backslash_escapes;
+    return whole && sql_check_nesting(whole, escapes, compilation->diags) ? g_steal_pointer(&whole)
+                                                                          : NULL;
+}
+
 /* Readies a compilation for another piece of SQL. Returns the errors that it has already. */
 static unsigned restart(Compilation *compilation) {
     compilation->inlined = NULL;
@@ -122,18 +130,18 @@ static unsigned restart(Compilation *compilation) {
 
 MappedText *compile_node(Compilation *compilation) {
     unsigned errors = restart(compilation);
-    return with_inlined(compilation, own_query(compilation), errors);
+    return finish(compilation, own_query(compilation), errors);
 }
 
 MappedText *compile_statements(Compilation *compilation) {
     unsigned errors = restart(compilation);
-    return with_inlined(compilation, own_sql(compilation), errors);
+    return finish(compilation, own_sql(compilation), errors);
 }
 
 MappedText *compile_hook(Compilation *compilation, const Hook *hook) {
     unsigned errors = restart(compilation);
-    return with_inlined(compilation,
-                        compilation->project->frontend->compile_hook(compilation, hook), errors);
+    return finish(compilation, compilation->project->frontend->compile_hook(compilation, hook),
+                  errors);
 }
 
 bool compile_save(const Project *project, const Node *node, const char *sql, Diagnostics *diags) {

@@ -55,10 +55,17 @@ static bool settle(Task *task, Session *session) {
     return !session_ops(session)->settle || session_ops(session)->settle(session, task->diags);
 }
 
+/* The choice of partitions reads the model's inputs long before anything is written. */
+static bool announce(Task *task, Session *session) {
+    return !task->node->partitioning || !session_ops(session)->announce ||
+           session_ops(session)->announce(session, task->node->relation, task->diags);
+}
+
 static bool build_with_hooks(Task *task, Session *session, TaskBuild *build, void *data) {
     const Node *node = task->node;
-    return run_hooks(task, node->pre_hooks, false) && run_header(task, session) &&
-           build(task, data) && run_hooks(task, node->post_hooks, false) && settle(task, session) &&
+    return announce(task, session) && run_hooks(task, node->pre_hooks, false) &&
+           run_header(task, session) && build(task, data) &&
+           run_hooks(task, node->post_hooks, false) && settle(task, session) &&
            (!task->verify || task->verify(task)) && decorate_relation(task) &&
            warnings_allowed(task);
 }

@@ -3,6 +3,8 @@
 
 #include "sql/syntax.h"
 
+enum { SQL_NESTING_LIMIT = 1000 };
+
 static Span token_origin(const MappedText *query, const SqlToken *token) {
     return mapped_text_origin(query, token->start, NULL);
 }
@@ -44,6 +46,23 @@ MappedText *sql_single_query(const MappedText *query, bool backslash_escapes, Di
     MappedText *single = mapped_text_new();
     mapped_text_slice(single, query, 0, end ? tokens.items[end - 1].end : 0);
     return single;
+}
+
+bool sql_check_nesting(const MappedText *sql, bool backslash_escapes, Diagnostics *diags) {
+    const GString *text = sql->string;
+    SqlToken token = {0};
+    for (int depth = 0; depth <= SQL_NESTING_LIMIT;) {
+        token = sql_next_token(text->str, token.end, text->len, backslash_escapes);
+        if (token.kind == SQL_END)
+            return true;
+        char symbol = text->str[token.start];
+        if (symbol == '(' || symbol == '[' || symbol == '{')
+            depth++;
+        else if (depth > 0 && (symbol == ')' || symbol == ']' || symbol == '}'))
+            depth--;
+    }
+    return diag_fail(diags, token_origin(sql, &token),
+                     "brackets are nested past the limit of %d levels", SQL_NESTING_LIMIT);
 }
 
 MappedText *sql_prepend_ctes(const MappedText *query, const SqlCte *ctes, size_t count) {

@@ -12,6 +12,9 @@ typedef struct {
  * second statement is an error. `backslash_escapes` says how the engine reads strings. */
 MappedText *sql_single_query(const MappedText *query, bool backslash_escapes, Diagnostics *diags);
 
+/* Refuses brackets nested so deep that an engine's parser might overflow its stack. */
+bool sql_check_nesting(const MappedText *sql, bool backslash_escapes, Diagnostics *diags);
+
 /* A copy of `query` with `ctes` defined first, also when it has a WITH of its own. */
 MappedText *sql_prepend_ctes(const MappedText *query, const SqlCte *ctes, size_t count);
 

@@ -23,7 +23,7 @@
   files:
     models/m.sql: |
       smelt.define f(day, date, n) AS (
-        SELECT concat_ws(' ', 'n', t.n, "n", N, {n: n}.n, extract(day FROM date), [7, 8, 9][n:n],
+        SELECT concat_ws(' ', 'n', t.n, "n", N, {n: n}.n, extract(day FROM date), [7, 8, 9][n:n]::TEXT,
                          (DATE '2025-01-01' + INTERVAL 1 day)::date, (date + INTERVAL n DAY)::DATE,
                          day, (SELECT 5 AS n), (SELECT 6 n)) -- n
         FROM (SELECT 4 AS n) AS t
@@ -155,6 +155,9 @@
 
 - name: a lambda's variable captures no argument, and hides a parameter
   files:
+    smelt.yml: |
+      default_materialization: table
+      targets: {dev: {type: duckdb, database: target/dev.duckdb, settings: {lambda_syntax: ENABLE_SINGLE_ARROW}}}
     models/t.csv: "x,i\n10,100\n"
     models/f.sql: |
       smelt.define arrow(l, k) AS (list_transform(l, x -> x + k))

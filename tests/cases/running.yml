@@ -110,7 +110,7 @@
         - {sql: "INSERT INTO log VALUES ('before')", transaction: false}
       post_hook:
         - {sql: "INSERT INTO log VALUES ('after')", transaction: false}
-        - INSERT INTO log SELECT 'post ' || 10 // x FROM a
+        - INSERT INTO log SELECT 'post ' || 10 // nullif(x, 0) FROM a
         - SELECT error('zero') FROM a WHERE x = 0
       ---
       SELECT CAST(current_setting('threads') > 0 AS INTEGER) * (SELECT count(*) < 6 FROM log)::INTEGER AS x

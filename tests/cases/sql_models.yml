@@ -30,6 +30,24 @@
       exit: 2
       says: ["models/a.sql:2:10", unknown target "prod", unknown target "bg"]
 
+- name: targets on one file must agree on their settings
+  files:
+    smelt.yml: |
+      targets:
+        dev: {type: duckdb, settings: {default_order: desc}}
+        other: {type: duckdb, database: target/dev.duckdb, schema: s}
+    models/a.sql: SELECT 1 AS x
+    models/b.sql: "---\ntarget: other\n---\nSELECT 1 AS x"
+  steps:
+    - {run: run, exit: 2, says: ["smelt.yml:3", differ in the setting "default_order"]}
+    - write:
+        smelt.yml: |
+          targets:
+            dev: {type: duckdb, settings: {default_order: desc, timezone: UTC}}
+            other: {type: duckdb, database: target/dev.duckdb, schema: s, settings: {default_order: desc}}
+      run: run
+      rows: {FROM s.b: [[1]]}
+
 - name: the last segment qualifies columns
   files:
     models/raw/users.sql: SELECT 1 AS id, 'raw' AS layer

@@ -61,9 +61,11 @@ RUNAWAYS = {
     "a pattern that backtracks": ("dbt", template(
         "{{ modules.re.match('(a+)+$', 'a' * 60 ~ 'b') }}"), "limit"),
     "nested SQL": ("smelt", {"models/m.sql": "SELECT " + "(" * DEEP + "1" + ")" * DEEP},
-                   "limit|exhausted"),
+                   "limit of 1000 levels"),
     "nested subqueries": ("smelt", {"models/m.sql": "SELECT * FROM (" * DEEP + "SELECT 1"
-                                                    + ")" * DEEP}, "limit|exhausted"),
+                                                    + ")" * DEEP}, "limit of 1000 levels"),
+    "nested SQL in a hook": ("dbt", template(
+        "{{ config(post_hook='SELECT ' ~ '[' * 100000 ~ ']' * 100000) }}"), "limit of 1000 levels"),
     "a selector in itself": ("dbt", template("") | {"selectors.yml": (
         "selectors: [{name: s, default: true, definition: {method: selector, value: s}}]")},
         "limit of 2000 parts"),

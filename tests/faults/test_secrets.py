@@ -93,3 +93,12 @@ def test_an_ordinary_password_spoils_no_file(word, project, dbt_project):
     assert len(json.loads(project.read("target/run_history.json"))["targets"]["dev"]) == 1
     if word in ("postgres", "test"):
         assert "*****" not in dbt_project.read("target/manifest.json")
+
+
+@pytest.mark.parametrize("word", ["12345678", "null", "true", '":'])
+def test_an_ordinary_password_spoils_no_printed_json(word, project):
+    unused = f"{{type: postgres, password: {json.dumps(word)}}}\n"
+    project.write({"smelt.yml": project.read("smelt.yml") + f"  postgres: {unused}"})
+    printed = project.run("query", "SELECT 12345678 a, 7 b, NULL c, true d", "--format", "json")
+    assert json.loads(printed.stdout) == [
+        {"a": "*****" if word.isdigit() else 12345678, "b": 7, "c": None, "d": True}]

@@ -17,7 +17,7 @@ static int run(Invocation *invocation) {
                    "there are completions for bash, zsh and fish, not for \"%s\"", name);
         return EXIT_USAGE;
     }
-    console_data(&invocation->console, text);
+    console_data(&invocation->console, text, false);
     return 0;
 }
 

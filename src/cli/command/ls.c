@@ -73,7 +73,7 @@ static void print_lines(Invocation *invocation, GPtrArray *nodes, Output output)
             g_string_append(lines, output == OUTPUT_NAME ? node->name : node->path);
         g_string_append_c(lines, '\n');
     }
-    console_data(&invocation->console, lines);
+    console_data(&invocation->console, lines, output == OUTPUT_JSON);
 }
 
 static int run(Invocation *invocation) {

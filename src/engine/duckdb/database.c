@@ -29,7 +29,7 @@ static bool configure(duckdb_config config, const DuckEngine *engine, bool has_f
     const Target *target = engine->base.target;
     duckdb_set_config(config, "errors_as_json", "true");
     /* smelt tries an index or a view on new columns, and goes on if it does not bind. */
-    if (!g_str_has_prefix(duckdb_library_version(), "v1."))
+    if (!duck_is_version_1())
         duckdb_set_config(config, "default_transaction_invalidation_policy",
                           "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE");
     if (engine->access == ACCESS_SANDBOX) {

@@ -46,6 +46,9 @@ static inline DuckSession *duck_session(Session *session) {
 static inline DuckEngine *duck_engine(const Session *session) {
     return (DuckEngine *)session->engine;
 }
+static inline bool duck_is_version_1(void) {
+    return g_str_has_prefix(duckdb_library_version(), "v1.");
+}
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_config, duckdb_destroy_config)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(duckdb_data_chunk, duckdb_destroy_data_chunk)

@@ -2,13 +2,14 @@
 #include "base/json.h"
 #include "engine/duckdb/duck.h"
 
-/* The byte of `sql` that is at fault, or -1. The parser counts characters, and the rest bytes. */
+/* The byte of `sql` that is at fault, or -1. The parser of 1.x counts characters, not bytes. */
 static long error_offset(const json_t *error, const char *sql) {
     const char *position = json_get_text(error, "position");
     if (!position || !sql)
         return -1;
     gint64 offset = g_ascii_strtoll(position, NULL, 10);
-    if (g_strcmp0(json_get_text(error, "error_subtype"), "SYNTAX_ERROR") == 0)
+    if (duck_is_version_1() &&
+        g_strcmp0(json_get_text(error, "error_subtype"), "SYNTAX_ERROR") == 0)
         offset = g_utf8_offset_to_pointer(sql, CLAMP(offset, 0, g_utf8_strlen(sql, -1))) - sql;
     return offset >= 0 && (size_t)offset <= strlen(sql) ? offset : -1;
 }

@@ -206,7 +206,9 @@ bool duck_print(DuckSession *session, const duckdb_logical_type *types, duckdb_d
     if (!printer_run(session, "SELECT COLUMNS(*)::VARCHAR", types, count, chunk, &cast, diags))
         return false;
     while (*more) {
-        g_auto(duckdb_data_chunk) text = duckdb_fetch_chunk(cast);
+        g_auto(duckdb_data_chunk) text = NULL;
+        if (!duck_fetch(&cast, NULL, &text, diags))
+            return false;
         if (!text)
             break;
         *more = print_simple(NULL, text, sink);

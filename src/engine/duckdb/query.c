@@ -149,7 +149,7 @@ bool duck_describe(Session *session, const char *select, Arena *arena, Columns *
     if (!extract(duck, select, &statements, &count, diags) ||
         (count == 1 && !prepare(duck, select, statements, 0, &statement, diags)))
         return false;
-    if (count > 1)
+    if (count > 1 || duckdb_prepared_statement_type(statement) == DUCKDB_STATEMENT_TYPE_MULTI)
         return several_statements(diags);
     if (!statement || duckdb_prepared_statement_type(statement) != DUCKDB_STATEMENT_TYPE_SELECT)
         return diag_fail(diags, NO_SPAN, "the SQL is not a SELECT");

@@ -125,10 +125,14 @@ static bool take_pages(Session *session, const char *table, int64_t first, int64
     if (!started)
         return false;
     char *row;
-    for (int length; (length = PQgetCopyData(pg_connection(session), &row, false)) > 0; ++*rows) {
+    int length;
+    for (; (length = PQgetCopyData(pg_connection(session), &row, false)) > 0; ++*rows) {
         g_string_append_len(data, row, length);
         PQfreemem(row);
     }
+    /* After a failure, unlike after the end, libpq may stay in the COPY and never run dry. */
+    if (length != -1)
+        return pg_check(session, NULL, NULL, diags);
     g_autoptr(PGresult) ended = PQgetResult(pg_connection(session));
     pg_drain(session);
     return pg_check(session, ended, NULL, diags);

@@ -15,6 +15,7 @@ const EngineOps smelt_engine = {
     .prepare = pg_prepare,
     .replace = pg_replace,
     .overwrite = pg_overwrite,
+    .announce = pg_announce,
     .settle = pg_settle,
     .attached = pg_attached,
     .table_stamp = pg_table_stamp,

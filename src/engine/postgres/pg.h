@@ -128,5 +128,6 @@ char *pg_table_stamp(Session *session, Relation relation);
 bool pg_replace(Session *session, const Replacement *replacement, int64_t *rows,
                 Diagnostics *diags);
 bool pg_overwrite(Session *session, const Overwrite *overwrite, int64_t *rows, Diagnostics *diags);
+bool pg_announce(Session *session, Relation relation, Diagnostics *diags);
 bool pg_settle(Session *session, Diagnostics *diags);
 GPtrArray *pg_attached(Session *session, Relation relation, Arena *arena, Diagnostics *diags);

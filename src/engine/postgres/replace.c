@@ -110,6 +110,13 @@ static bool announce(Job *job) {
     return take_lock(job, PG_FOREIGN_KEY_LOCK, !job->old.referenced && !job->old.references);
 }
 
+bool pg_announce(Session *session, Relation relation, Diagnostics *diags) {
+    g_autoptr(Arena) arena = arena_new();
+    Job job = {session, .arena = arena, .diags = diags};
+    return pg_inspect(session, relation, arena, &job.old, diags) &&
+           (!job.old.word || announce(&job));
+}
+
 /* A model's hooks were written for a table made a moment ago. So were a seed's, under a full
  * refresh. */
 static bool hooks_expect_bare_table(const Replacement *replacement) {

@@ -128,10 +128,44 @@ static DeclaredTarget *find(const Loader *loader, const char *name, Span span) {
     return declared;
 }
 
+/* Of two settings with one key, the later holds. */
+static const char *setting_value(const Target *target, const char *key) {
+    const char *value = NULL;
+    LIST_EACH (const Setting, setting, target->settings)
+        if (g_ascii_strcasecmp(setting->key, key) == 0)
+            value = setting->value;
+    return value;
+}
+
+/* The key of one of the settings of `target` that `other` does not share, or NULL. */
+static const char *own_setting(const Target *target, const Target *other) {
+    LIST_EACH (const Setting, setting, target->settings)
+        if (g_strcmp0(setting_value(target, setting->key), setting_value(other, setting->key)))
+            return setting->key;
+    return NULL;
+}
+
+/* Targets on one database share its sessions, and most of DuckDB's settings are the database's. */
+static void check_shared_settings(const Target *first, const Target *second, Diagnostics *diags) {
+    if (g_strcmp0(target_database_key(first), target_database_key(second)) != 0)
+        return;
+    const char *key = own_setting(first, second);
+    key = key ? key : own_setting(second, first);
+    if (key)
+        diag_hint(diag_error(
+                      diags, second->span,
+                      "targets \"%s\" and \"%s\" share a database but differ in the setting \"%s\"",
+                      first->name, second->name, key),
+                  "give them the same settings, or a file each");
+}
+
 static Target *use(Loader *loader, DeclaredTarget *declared) {
     if (!g_ptr_array_find(loader->used_targets, declared, NULL)) {
+        Diagnostics *diags = loader->draft ? NULL : loader->diags;
+        LIST_EACH (const DeclaredTarget, used, loader->used_targets)
+            check_shared_settings(&used->target, &declared->target, diags);
         g_ptr_array_add(loader->used_targets, declared);
-        diagnostics_copy(loader->draft ? NULL : loader->diags, &declared->problems);
+        diagnostics_copy(diags, &declared->problems);
     }
     return &declared->target;
 }

@@ -149,6 +149,37 @@
     - run: run --threads 3
     - {run: run --threads 3, rows: {"SELECT count(*) FROM pg_constraint WHERE confrelid = 'parent'::regclass": [[2]]}}
 
+- name: partitioned models with a foreign key to an input do not deadlock
+  engines: [postgres]
+  files:
+    models/a.sql: |
+      ---
+      materialization: table
+      incremental: {enabled: true, partition_column: day, granularity: day}
+      ---
+      SELECT id, day FROM main.parent, pg_sleep(0.3) WHERE pg_sleep IS NOT NULL
+    models/b.sql: |
+      ---
+      materialization: table
+      ---
+      SELECT id, day, 1 AS n FROM main.parent, pg_sleep(0.1)
+  steps:
+    - sql: CREATE SCHEMA IF NOT EXISTS main
+    - sql: CREATE TABLE main.parent AS SELECT 1 AS id, DATE '2025-01-01' AS day
+      run: run
+    - sql: >
+        ALTER TABLE parent ADD PRIMARY KEY (id);
+        ALTER TABLE a ADD FOREIGN KEY (id) REFERENCES parent;
+        ALTER TABLE b ADD FOREIGN KEY (id) REFERENCES parent
+      write:
+        models/b.sql: |
+          ---
+          materialization: table
+          ---
+          SELECT id, day, 'x' AS n FROM main.parent, pg_sleep(0.1)
+      run: run --threads 2
+      rows: {"SELECT count(*) FROM pg_constraint WHERE confrelid = 'parent'::regclass": [[2]]}
+
 - name: declared types convert as an INSERT would
   engines: [postgres]
   kind: dbt

@@ -60,6 +60,16 @@ static void check_output(Invocation *invocation) {
                    g_strerror(invocation->console.output_error));
 }
 
+/* GLib aborts when memory runs out. Leaving at once is as safe as a kill, and says why. */
+static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message,
+                          void *data) {
+    if (strstr(message, "failed to allocate")) {
+        fputs("error: out of memory\n", stderr);
+        _exit(EXIT_FAILED);
+    }
+    g_log_default_handler(domain, level, message, data);
+}
+
 int main(int count, char **words) {
     if (count == 2 && strcmp(words[1], BINDER_COMMAND) == 0) {
         binder_serve();
@@ -67,6 +77,7 @@ int main(int count, char **words) {
     }
     reserve_standard_streams();
     handle_signals();
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_glib_error, NULL);
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) flags = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     Invocation invocation = {

@@ -136,6 +136,15 @@ def test_a_vast_file(either):
     assert "limit of 64 MiB" in refusal(either)
 
 
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer cannot run under a cap on memory")
+def test_running_out_of_memory_is_an_error(project):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (48 << 20,) * 2)
+
+    project.write({"models/m.sql": "SELECT 1" + ",1" * 4_000_000})
+    assert "out of memory" in project.run("compile", code=1, preexec_fn=cap).output
+
+
 def test_the_page_of_limits_names_constants_that_exist():
     code = "".join(path.read_text() for path in (ROOT / "src").rglob("*") if path.is_file())
     names = re.findall(r"`([A-Z][A-Z_]+)` \|$", (ROOT / "docs/limits.md").read_text(), re.M)

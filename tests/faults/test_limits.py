@@ -148,4 +148,5 @@ def test_running_out_of_memory_is_an_error(project):
 def test_the_page_of_limits_names_constants_that_exist():
     code = "".join(path.read_text() for path in (ROOT / "src").rglob("*") if path.is_file())
     names = re.findall(r"`([A-Z][A-Z_]+)` \|$", (ROOT / "docs/limits.md").read_text(), re.M)
-    assert names and [name for name in names if f"{name} = " not in code] == []
+    assert names
+    assert [name for name in names if not re.search(f"{name} = |#define {name} ", code)] == []

@@ -69,14 +69,28 @@ static void guard_common_descendants(Planner *planner, const Node *test) {
     }
 }
 
+/* The parent of a test that reads all its other parents, if there is one. What descends from that
+ * one descends from them all, so no search is needed. */
+static const Node *lowest_parent(const Node *test) {
+    const Node *lowest = test->parents->pdata[0];
+    LIST_EACH (Node, parent, test->parents)
+        lowest = parent->rank > lowest->rank ? parent : lowest;
+    LIST_EACH (Node, parent, test->parents)
+        if (parent != lowest &&
+            !(lowest->parents && g_ptr_array_find(lowest->parents, parent, NULL)))
+            return NULL;
+    return lowest;
+}
+
 static void link_data_test(Planner *planner, const Node *test, bool builds) {
     Step *step = &planner->of[test->index].built;
     LIST_EACH (Node, parent, test->parents)
         add_need(planner, step, &planner->of[parent->index].built);
     if (!builds || !planner->selected[test->index] || !list_length(test->parents))
         return;
-    if (test->parents->len == 1)
-        add_need(planner, &planner->of[((Node *)test->parents->pdata[0])->index].trusted, step);
+    const Node *lowest = lowest_parent(test);
+    if (lowest)
+        add_need(planner, &planner->of[lowest->index].trusted, step);
     else
         guard_common_descendants(planner, test);
 }

@@ -215,3 +215,12 @@
   steps:
     - {run: run --dry-run, says: [SELECT x FROM, '"main"."staging_a"'], absent: target/dev.duckdb}
     - {run: compile, holds: {target/compiled/b.sql: '"staging_a"'}, absent: target/dev.duckdb}
+
+- name: a test between a model and its input holds back what is below the model alone
+  files:
+    models/a.sql: SELECT 1 AS id
+    models/b.sql: "---\ncolumns: {id: {tests: [{relationships: {to: a, field: id}}]}}\n---\nSELECT id + 1 AS id FROM smelt.a"
+    models/only_a.sql: FROM smelt.a
+    models/below_b.sql: FROM smelt.b
+  steps:
+    - {run: build, exit: 1, says: [ok view only_a, skip view below_b]}

@@ -1,4 +1,4 @@
-"""Runs the examples in the documentation.
+"""Runs the examples in the documentation, and follows its links.
 
 A fenced block whose info string has `file=PATH` writes that file, in a scratch folder that lasts
 for the page. In a `console` block each line after `$ ` is run there, and the lines below it must
@@ -18,6 +18,8 @@ BLOCK = re.compile(r"^(`{3,})(.*?)\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 TIMING = re.compile(r"\b\d+(\.\d+)? ?m?s\b")
 PAGES = [page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
          if "```console" in page.read_text()]
+MARKDOWN = sorted(page for folder in (".", "docs", "tests/**", "examples/*", "editors/*")
+                  for page in ROOT.glob(f"{folder}/*.md"))
 
 
 def pattern(lines):
@@ -50,3 +52,27 @@ def test_page(page, tmp_path):
             for entry in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
                 command, *expected = entry.splitlines()
                 folder = run_command(folder, command, expected)
+
+
+def prose(page):
+    return BLOCK.sub("", page.read_text())
+
+
+def anchors(page):
+    """Those that GitHub gives the headings."""
+    headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
+def test_relative_links_resolve():
+    links = [(page, link) for page in MARKDOWN
+             for link in re.findall(r"\]\((?!\w+:)([^)]+)\)", prose(page))]
+    broken = [f"{page.relative_to(ROOT)}: {link}" for page, link in links
+              if not leads_somewhere(page, link)]
+    assert links and not broken, broken

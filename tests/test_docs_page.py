@@ -105,6 +105,7 @@ def test_a_large_project_is_drawn_a_part_at_a_time(project):
     assert found == [20, 60, ["f0.m1"]]
 
 
+@pytest.mark.tools
 def test_the_list_leaves_out_what_a_folder_says(project):
     project.write({"models/a/b/c.sql": "SELECT 1", "models/top.sql": "SELECT 1"}).run("docs")
     assert browse(project, 'return texts("nav a");') == ["top", "c"]

@@ -22,6 +22,8 @@
 
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
 
+enum { PAGE_BYTES = 4096 };
+
 static atomic_long chances;
 static const EngineOps *engine; /* the tests use one engine at a time */
 static EngineOps faulty;
@@ -120,9 +122,9 @@ static ssize_t store(int file, const void *bytes, size_t length, off_t offset) {
     bool on_disk = file > STDERR_FILENO && fstat(file, &status) == 0 && S_ISREG(status.st_mode);
     long full = on_disk ? take_chance("full") : -1;
     bool dies = on_disk && take_chance("kill") == 0;
-    /* Only what lengthens a file is stored in part. DuckDB does not survive a block that is torn as
-     * it is overwritten: see docs/reliability.md. */
-    size_t half = on_disk && (offset < 0 || offset >= status.st_size) ? length / 2 : 0;
+    /* What lengthens a file can stop at any byte. What overwrites it stops only between pages. */
+    bool lengthens = !on_disk || offset < 0 || offset >= status.st_size;
+    size_t half = lengthens ? length / 2 : length > PAGE_BYTES ? PAGE_BYTES : 0;
     if (full > 0 || (full == 0 && half == 0)) {
         errno = ENOSPC;
         return -1;

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Callable
 
 from support import duckdb
-from support.project import BUILD, SANITIZER_EXIT
+from support.project import BUILD, SANITIZER_EXIT, SMELT_FILES, Project
 
 # Set by `make test-faults`.
 AT_LENGTH = bool(os.environ.get("SMELT_FAULTS_AT_LENGTH"))
@@ -134,8 +134,12 @@ class Trial:
             shutil.rmtree(self.copy.parent, ignore_errors=True)
             self.copy.parent.mkdir()
             for path in self.project.root.glob("shop.duckdb*"):
-                if path.suffix == ".wal" or path.stat().st_size >= DUCKDB_HEADER_BYTES:
+                if path.suffix != ".duckdb" or path.stat().st_size >= DUCKDB_HEADER_BYTES:
                     shutil.copy(path, self.copy.parent)
+            if self.copy.with_suffix(".duckdb.writing").exists():
+                # A block may be torn. A query mends that, and leaves the log for DuckDB to replay.
+                Project(self.copy.parent, SMELT_FILES).run(
+                    "query", "SELECT 1", "--database", self.copy)
             with duckdb.connect(self.copy) as connection:
                 yield connection.rows
         elif self.engine == "postgres":

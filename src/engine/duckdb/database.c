@@ -82,9 +82,13 @@ static const char *file_to_open(const Target *target, EngineAccess access) {
 static bool open_database(DuckEngine *engine, const char *path, Diagnostics *diags) {
     g_auto(duckdb_config) config = NULL;
     duckdb_create_config(&config);
-    if (!configure(config, engine, path != NULL, diags) ||
-        (path && g_path_is_absolute(path) && !make_folder(path, diags)))
+    bool is_local = path && g_path_is_absolute(path);
+    if (!configure(config, engine, path != NULL, diags) || (is_local && !make_folder(path, diags)))
         return false;
+    if (is_local)
+        duck_recover(path);
+    if (is_local && engine->access == ACCESS_WRITE)
+        engine->mark = duck_mark_new(path);
     int turn = path && duck_file_is_unmade(path) ? duck_file_begin(path) : -1;
     char *error = NULL;
     bool ok = duckdb_open_ext(path, &engine->database, config, &error) == DuckDBSuccess ||
@@ -158,9 +162,20 @@ Engine *duck_open(const Target *target, EngineAccess access, Diagnostics *diags)
     return NULL;
 }
 
-/* Each commit was durable. If the closing checkpoint fails, the log stays for the next opening. */
+/* Closing would do this too, but would not say whether it worked. */
+static bool checkpoint(DuckEngine *engine) {
+    duckdb_connection connection = NULL;
+    bool ok =
+        connect_to(engine, &connection, NULL) && duck_run(connection, "CHECKPOINT", NULL, NULL);
+    duckdb_disconnect(&connection);
+    return ok;
+}
+
+/* Each commit was durable. If the checkpoint fails, the log stays for the next opening. */
 bool duck_close(Engine *engine, G_GNUC_UNUSED Diagnostics *diags) {
     DuckEngine *duck = (DuckEngine *)engine;
+    if (duck->mark)
+        duck_mark_free(duck->mark, !duck->database || checkpoint(duck));
     duckdb_close(&duck->database);
     if (duck->file >= 0)
         close(duck->file);

@@ -7,11 +7,14 @@
 
 enum { DUCK_ROW_GROUP_ROWS = 122880 };
 
+typedef struct DuckMark DuckMark;
+
 typedef struct {
     Engine base;
     duckdb_database database;
     EngineAccess access;
     int file; /* the database, or -1; closing it would drop DuckDB's lock, so that comes last */
+    DuckMark *mark; /* a writer's, or NULL */
     bool stands_in; /* an empty database in memory goes by the name of the target's */
     gint sessions;  /* atomic: how many there have been */
     gint is_new;    /* atomic: nothing but `prepare` has written since the database was created */
@@ -74,6 +77,19 @@ bool duck_file_is_unmade(const char *path);
 /* Waits until no other smelt is making a file in the folder, and clears the way for this one.
  * Closing the descriptor that it returns lets the next one in. */
 int duck_file_begin(const char *path);
+
+/* recovery.c */
+/* Mends the file if its last writer was killed, or failed, in the middle of a write. */
+void duck_recover(const char *database);
+/* Says that the file is being written. NULL if it is marked already. */
+DuckMark *duck_mark_new(const char *database);
+/* Leaves the mark for duck_recover, unless the file is known to be whole. */
+void duck_mark_free(DuckMark *mark, bool file_is_whole);
+
+/* reseal.c */
+/* Gives a checksum that fits to each block that a checkpoint can have torn. Leaves alone a file
+ * whose layout it does not know. False if a block cannot be read or written. */
+bool duck_reseal(int file);
 
 /* error.c */
 /* Adds the error that DuckDB gave as `text`, and returns false. `sql` is the caller's statement,

@@ -14,13 +14,14 @@ static long error_offset(const json_t *error, const char *sql) {
     return offset >= 0 && (size_t)offset <= strlen(sql) ? offset : -1;
 }
 
-/* Gives a sentence the form of ours: no capital, unless the word is all capitals, and no stop. */
+/* Gives a sentence the form of ours: no capital, unless the word has another, and no stop. */
 static char *restyle(char *sentence) {
     g_strstrip(sentence);
     size_t length = strlen(sentence);
     if (length > 0 && strchr(".!", sentence[length - 1]))
         sentence[length - 1] = '\0';
-    if (length > 1 && g_ascii_islower(sentence[1]))
+    size_t small = length ? strspn(sentence + 1, G_CSET_a_2_z) : 0;
+    if (small && !g_ascii_isupper(sentence[1 + small]))
         sentence[0] = g_ascii_tolower(sentence[0]);
     return sentence;
 }

@@ -109,6 +109,17 @@ def test_mistakes_show_as_they_are_typed_and_go_when_mended(editor):
         assert all(each["severity"] != ERROR for each in editor.diagnostics(path))
 
 
+def test_an_error_marks_the_name_that_is_wrong(editor):
+    for text in ["SELECT 1 AS nope, u.nope FROM smelt.raw.users u",
+                 "SELECT * EXCLUDE (id, nope) FROM smelt.raw.users",
+                 "FROM smelt.raw.users JOIN smelt.staging.people USING (nope)",
+                 "SELECT smelt.twice(id + nope) FROM smelt.raw.users"]:
+        editor.type(REPORT, text)
+        [error] = editor.diagnostics(REPORT)
+        assert covered(text, error["range"]) == "nope"
+        assert error["range"]["start"]["character"] == text.rindex("nope")
+
+
 def test_a_cycle_shows_in_each_of_its_files(editor):
     editor.type(REPORT, "SELECT name FROM smelt.top")
     editor.expect("models/top.sql", "cycle")
@@ -236,6 +247,17 @@ COMPLETIONS = [
     ("FROM smelt.staging.people p WHERE EXISTS (FROM smelt.ext.visits WHERE p.‸)", "id name"),
     ("WITH a AS (SELECT x, f(y) z, 1 + y FROM smelt.ext.opaque), b AS (SELECT a.*, q AS r FROM a)"
      " SELECT ‸ FROM b", "x z r"),
+    ("SELECT id AS k FROM smelt.staging.people GROUP BY ‸", "id name k"),
+    ("SELECT count(*) n FROM smelt.staging.people p ORDER BY p.id, ‸", "id name n"),
+    ("SELECT count(*) n FROM smelt.staging.people p ORDER BY p.‸", "id name"),
+    ("SELECT 1 AS a UNION SELECT 2 AS b ORDER BY ‸", "a"),
+    ("SELECT id AS k FROM smelt.staging.people WHERE ‸", "id name"),
+    ("SELECT smelt.twice(‸ FROM smelt.staging.people", "id name"),
+    ("SELECT p.‸ FROM smelt.staging.people p JOIN smelt.nowhere n", "id name"),
+    ("WITH a AS (SELECT 1 +), b AS (FROM smelt.staging.people) SELECT ‸ FROM b", "id name"),
+    ("WITH a(x, y) AS (SELECT nope, 1) SELECT ‸ FROM a", "x y"),
+    ("WITH RECURSIVE t AS (SELECT 1 AS n UNION ALL SELECT ‸ FROM t) FROM t", "n"),
+    ("SELECT l.‸ FROM smelt.staging.people p, LATERAL (SELECT p.id + 1 AS next) l", "next"),
     ("SELECT 1 -- ‸\nFROM smelt.raw.users", ""),
     ("SELECT 'a‸' FROM smelt.raw.users", ""),
 ]
@@ -354,7 +376,7 @@ sources:
   - name: web
     tables:
       - name: visits
-        columns: [{name: user_id, data_type: integer}]
+        columns: [{name: user_id, data_type: integer}, {name: url}]
       - name: clicks
 """,
     REPORT: "select name from {{ ref('people') }}",
@@ -378,3 +400,16 @@ def test_a_dbt_project(dbt_project, open_editor):
     assert ["peeple" in each["message"] for each in editor.diagnostics(REPORT)] == [True]
     editor.type("seeds/users.csv")
     assert editor.diagnostics("seeds/users.csv") == actions(editor, "seeds/users.csv") == []
+
+
+def test_columns_are_offered_where_a_template_does_not_render(dbt_project, open_editor):
+    editor = open_editor(dbt_project.write(DBT_FILES))
+    for marked in [
+        "{{ config(materialized='incremental') }} with p as (select * from {{ ref('people') }})\n"
+        "select * from p {% if is_incremental() %} where ‸ {% endif %}",
+        "select {{ nope() }}, ‸ from {{ ref('people') }} {# , {{ ref('users') }} #}",
+        "select p.‸ from {{ ref('people') }} p join {{ ref('nowhere') }} using (id)",
+    ]:
+        assert labels(editor, marked) == "id name", marked
+    marked = "with v as (select * from {{ source('web', 'visits') }}) select ‸ from v"
+    assert labels(editor, marked) == "user_id url"

@@ -23,11 +23,13 @@ static bool same_name(const SqlTokens *tokens, unsigned left, unsigned right) {
     return g_ascii_strcasecmp(one->str, other->str) == 0;
 }
 
-/* The nearest CTE that ends before the token `name` and is called so. */
+/* The nearest CTE that the token `name` can see, and that is called so. */
 static SqlCteBounds find_cte(const SqlTokens *tokens, unsigned name) {
     for (unsigned open = name; open != SQL_NONE;) {
         open = tokens->items[open].parent;
-        for (SqlCteBounds cte = {0}; sql_next_cte(tokens, open + 1, &cte) && cte.body.to < name;)
+        bool recursive = sql_is(tokens, open + 2, "recursive");
+        for (SqlCteBounds cte = {0}; sql_next_cte(tokens, open + 1, &cte) &&
+                                     (recursive ? cte.body.from : cte.body.to) < name;)
             if (same_name(tokens, cte.name, name))
                 return cte;
     }
@@ -76,7 +78,8 @@ GArray *outline_from(const Query *query, const SqlTokens *tokens, unsigned at) {
     GArray *tables = g_array_new(FALSE, FALSE, sizeof(FromItem));
     SqlRange block = block_around(tokens, at);
     for (unsigned i = block.from; i < block.to;) {
-        bool starts = tokens->items[i].starts_table && !sql_is(tokens, i, "lateral");
+        bool starts = (tokens->items[i].starts_table || sql_is(tokens, i - 1, "lateral")) &&
+                      !sql_is(tokens, i, "lateral");
         bool opens_joins = starts && sql_is(tokens, i, "(") && tokens->items[i + 1].starts_table;
         if (starts && !opens_joins) {
             FromItem table = read_table(query, tokens, i);
@@ -109,8 +112,9 @@ static void add_query(Outline *outline, unsigned start);
 static void add_table(Outline *outline, const FromItem *table) {
     const Facts *facts =
         table->node ? analysis_settled(outline->query->analysis, table->node) : NULL;
-    if (table->renames)
-        for (SqlRange item = {0}; sql_next_item(outline->tokens, table->name + 1, &item);)
+    unsigned names = (table->renames ? table->name : table->cte.name) + 1;
+    if (table->renames || (table->cte.name && sql_is(outline->tokens, names, "(")))
+        for (SqlRange item = {0}; sql_next_item(outline->tokens, names, &item);)
             add_name(outline, item.from);
     else if (facts)
         add_columns(outline, facts->columns);
@@ -120,22 +124,27 @@ static void add_table(Outline *outline, const FromItem *table) {
         add_query(outline, table->whole.from + 1);
 }
 
+/* What a `*` at the token `star` stands for. */
+static void add_star(Outline *outline, unsigned star) {
+    const SqlTokens *tokens = outline->tokens;
+    g_autoptr(GArray) tables = outline_from(outline->query, tokens, star);
+    for (unsigned i = 0; i < tables->len; i++) {
+        const FromItem *table = &g_array_index(tables, FromItem, i);
+        if (!sql_is(tokens, star - 1, ".") || same_name(tokens, table->name, star - 2))
+            add_table(outline, table);
+    }
+}
+
 /* A `*` that EXCLUDE, REPLACE or the like follows is passed over, rather than got wrong. */
 static void add_item(Outline *outline, SqlRange item) {
     const SqlTokens *tokens = outline->tokens;
     unsigned last = item.to - 1;
-    if (sql_is(tokens, last, "*")) {
-        g_autoptr(GArray) tables = outline_from(outline->query, tokens, last);
-        for (unsigned i = 0; i < tables->len; i++) {
-            const FromItem *table = &g_array_index(tables, FromItem, i);
-            if (!sql_is(tokens, last - 1, ".") || same_name(tokens, table->name, last - 2))
-                add_table(outline, table);
-        }
-    } else if (sql_is_name(tokens, last) &&
-               (sql_path_end(tokens, item.from) == item.to || sql_is(tokens, last - 1, "as") ||
-                (sql_is(tokens, last - 1, ")") && !sql_is(tokens, last, "end")))) {
+    if (sql_is(tokens, last, "*"))
+        add_star(outline, last);
+    else if (sql_is_name(tokens, last) &&
+             (sql_path_end(tokens, item.from) == item.to || sql_is(tokens, last - 1, "as") ||
+              (sql_is(tokens, last - 1, ")") && !sql_is(tokens, last, "end"))))
         add_name(outline, last);
-    }
 }
 
 /* The first SELECT names the columns, and those of CTEs are in brackets. */
@@ -147,6 +156,8 @@ static void add_query(Outline *outline, unsigned start) {
     unsigned at = block.from;
     while (at < block.to && !sql_is(tokens, at, "select"))
         at = sql_skip(tokens, at);
+    if (at >= block.to && sql_is(tokens, start, "from"))
+        add_star(outline, start);
     at += 1 + sql_is_any(tokens, at + 1, "distinct all");
     while (at < block.to && !sql_is_any(tokens, at, AFTER_SELECT_LIST)) {
         SqlRange item = {at, at};
@@ -174,9 +185,25 @@ static Columns outline_finish(Outline *outline) {
 }
 
 Columns outline_table(const Query *query, const SqlTokens *tokens, const FromItem *table,
-                      Arena *arena) {
+                      Columns known, Arena *arena) {
     Outline outline = outline_start(query, tokens, arena);
+    add_columns(&outline, known);
     add_table(&outline, table);
+    return outline_finish(&outline);
+}
+
+Columns outline_outputs(const Query *query, const SqlTokens *tokens, unsigned at, Arena *arena) {
+    SqlRange block = block_around(tokens, at);
+    unsigned clause = SQL_NONE;
+    for (unsigned i = block.from; i < at; i = sql_skip(tokens, i))
+        if (sql_is_any(tokens, i, AFTER_SELECT_LIST))
+            clause = i;
+    Outline outline = outline_start(query, tokens, arena);
+    /* An ORDER BY sorts a whole chain of set operations. */
+    if (sql_is(tokens, clause, "order"))
+        add_query(&outline, tokens->items[at].parent + 1);
+    else if (sql_is_any(tokens, clause, "group having qualify"))
+        add_query(&outline, block.from);
     return outline_finish(&outline);
 }
 

@@ -19,9 +19,12 @@ typedef struct {
 /* The tables directly in the SELECT that holds the token `at`, as an array of FromItem that the
  * caller frees. */
 GArray *outline_from(const Query *query, const SqlTokens *tokens, unsigned at);
-/* The columns of one of those tables. */
+/* `known`, and after them the other columns of one of those tables. */
 Columns outline_table(const Query *query, const SqlTokens *tokens, const FromItem *table,
-                      Arena *arena);
+                      Columns known, Arena *arena);
+/* The columns that a SELECT gives, if the token `at` is in one of its clauses that may name them.
+ */
+Columns outline_outputs(const Query *query, const SqlTokens *tokens, unsigned at, Arena *arena);
 
 /* `declared`, and after them the other columns of the whole of `sql`. */
 Columns outline_columns(const Query *query, const char *sql, Columns declared, Arena *arena);

@@ -195,27 +195,6 @@ static void note_unchecked(const Node *node, Finding *out, const char *reason) {
             node->name, reason);
 }
 
-/* The candidates for a function can run to a page. */
-static void shorten_hint(Diagnostic *error) {
-    enum { HINT_LINE_LIMIT = 6 };
-    char *at = error->hint;
-    for (int lines = 0; at && lines < HINT_LINE_LIMIT; lines++)
-        at = strchr(at + 1, '\n');
-    if (at)
-        diag_hint(error, "%.*s\n\t...", (int)(at - error->hint), error->hint);
-}
-
-void query_blame(const Query *query, const MappedText *sql, const Diagnostics *refusal,
-                 Diagnostics *diags) {
-    diagnostics_copy(diags, refusal);
-    Diagnostic *error = diagnostics_first_error(diags);
-    shorten_hint(error);
-    /* The name of a stand-in means nothing to the user. */
-    if (g_str_has_prefix(error->message, "syntax error at or near \"\"smelt:"))
-        g_strlcpy(error->message, "syntax error at this reference", strlen(error->message));
-    mapped_text_locate(sql, query->compilation.node->span, diags);
-}
-
 static void judge_refusal(const Query *query, const MappedText *sql, const Diagnostics *refusal,
                           Finding *out) {
     const Node *node = query->compilation.node;

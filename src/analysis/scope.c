@@ -4,6 +4,7 @@
 #include "analysis/scope.h"
 
 #include "analysis/outline.h"
+#include "analysis/sketch.h"
 
 #define MARKER "smelt__cursor"
 
@@ -84,8 +85,9 @@ static void add_table(Search *search, const FromItem *item) {
         table->definition = token_origin(search, item->cte.name);
     if (!item->node || item->renames)
         table->columns = bind_table(search, range_text(search, item->whole));
-    if (!table->columns.count)
-        table->columns = outline_table(search->query, tokens, item, search->arena);
+    /* The binder has seen only those columns of an input that have a type. */
+    if (!table->columns.count || search->query->partial_input)
+        table->columns = outline_table(search->query, tokens, item, table->columns, search->arena);
     g_ptr_array_add(search->scope.tables, table);
 }
 
@@ -115,12 +117,20 @@ static void search_marker(Search *search) {
         search->scope.wants_table = search->tokens.items[at].starts_table;
         gather_ctes(search, at);
         const SqlCteBounds *cte = &search->named;
-        if (!search->scope.wants_table)
+        if (!search->scope.wants_table) {
             gather_tables(search, at);
-        else if (cte->name)
+            search->scope.outputs =
+                outline_outputs(search->query, &search->tokens, at, search->arena);
+        } else if (cte->name) {
             add_table(search, &(FromItem){{cte->name, cte->name + 1}, cte->name, .cte = *cte});
+        }
     }
     sql_tokens_clear(&search->tokens);
+}
+
+static MappedText *marked_sql(Query *query) {
+    g_autoptr(MappedText) sql = compile_statements(&query->compilation);
+    return sql && strstr(sql->string->str, MARKER) ? g_steal_pointer(&sql) : sketch_node(query);
 }
 
 Scope scope_at(Analysis *analysis, Arena *arena, Span place) {
@@ -141,12 +151,11 @@ Scope scope_at(Analysis *analysis, Arena *arena, Span place) {
             continue;
         analysis_settle_inputs(analysis, node);
         search.query = query_new(analysis, node, arena, &ignored);
-        g_autoptr(MappedText) sql = compile_statements(&search.query->compilation);
+        g_autoptr(MappedText) sql = marked_sql(search.query);
         g_autoptr(GString) with = g_string_new(NULL);
         search.sql = sql;
         search.with = with;
-        if (sql)
-            search_marker(&search);
+        search_marker(&search);
         break;
     }
     return search.scope;

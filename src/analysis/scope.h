@@ -15,11 +15,11 @@ typedef struct {
     bool wants_table;  /* the place follows FROM or JOIN */
     GPtrArray *tables; /* of ScopeTable, innermost first; if it wants a table, the CTE it names */
     GPtrArray *ctes;   /* the names of those in scope */
+    Columns outputs;   /* what the select list names, if the place's clause may use that */
 } Scope;
 
-/* The scope of `place`, a word or a point in the text of a SQL file. It is empty where the file
- * does not compile, and in a comment or a string. The scope lives in the arena, and no longer than
- * the facts of its nodes. */
+/* The scope of `place`, a word or a point in the text of a SQL file. It is empty in a comment or
+ * a string. The scope lives in the arena, and no longer than the facts of its nodes. */
 Scope scope_at(Analysis *analysis, Arena *arena, Span place);
 
 /* The first in a list of ScopeTable that has this name, ignoring case, or NULL. */

@@ -159,6 +159,8 @@ static void complete_in_scope(List *list) {
     LIST_EACH (const ScopeTable, table, scope.wants_table ? NULL : scope.tables)
         if (!qualifier || table == scope_find(scope.tables, qualifier))
             add_columns(list, table);
+    if (!qualifier)
+        add_columns(list, &(ScopeTable){.columns = scope.outputs});
 }
 
 json_t *answer_completion(Request *request) {

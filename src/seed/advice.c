@@ -20,6 +20,7 @@ static Diagnostic *warn(Seed *seed, Field *field, Sighting cell, const char *bec
         diag_at(diags, SEVERITY_WARNING, seed_sighting_location(seed, field, cell),
                 "column \"%s\" is text because %s", field->column.name, field->reason);
     field->warning = warning;
+    field->warned_row = seed_extent(seed, cell.extent)->first_row + (int64_t)cell.row;
     return warning;
 }
 
@@ -87,16 +88,19 @@ static bool warn_of_few(Seed *seed, Field *field, Diagnostics *diags) {
     };
     for (const NearMiss *miss = misses; miss < misses + G_N_ELEMENTS(misses); miss++) {
         int64_t misfits = tally->values - miss->fitting;
-        if (!seed_are_few(misfits, tally->values) ||
-            misfits == tally_count(tally, KINDS_KEPT_AS_TEXT))
+        bool few = seed_are_few(misfits, tally->values), pair = misfits == 1 && miss->fitting == 1;
+        if (!(few || pair) || misfits == tally_count(tally, KINDS_KEPT_AS_TEXT))
             continue;
         Sighting cell = seed_find_marked(seed, field, miss->misfit_marks);
+        if (!few && (cell.row || !seed_is_unit(cell.text)))
+            continue;
         g_autofree char *because =
             misfits == 1 ? g_strdup_printf("is not %s", miss->noun)
                          : g_strdup_printf("is not %s (nor %s %" G_GINT64_FORMAT " more)",
                                            miss->noun, misfits == 2 ? "is" : "are", misfits - 1);
-        int64_t row = seed_extent(seed, cell.extent)->first_row + (int64_t)cell.row;
-        diag_hint(warn(seed, field, cell, because, diags),
+        Diagnostic *warning = warn(seed, field, cell, because, diags);
+        int64_t row = field->warned_row;
+        diag_hint(warning,
                   "%scorrect the cell, list it in `null_values` if it stands for no value, or %s",
                   row == 0 ? "if this row holds units, remove it; if it is the header, set "
                              "`skip_rows`; otherwise "
@@ -147,6 +151,25 @@ static void warn_of_amounts(Seed *seed, Field *field, const Look *look, Diagnost
               how_to_keep(seed));
 }
 
+static void warn_of_gaps(Seed *seed, Field *field, const Look *look, Diagnostics *diags) {
+    diag_hint(warn(seed, field, look->example, "stands among numbers or dates", diags),
+              "if it means no value, set `null_values: ['%s']`; or %s", look->example.text,
+              how_to_keep(seed));
+}
+
+/* Exports write ="007" so that a spreadsheet keeps the zeros, and SQL Server has seven digits after
+ * the seconds. */
+static void explain_text(Seed *seed, Field *field, Diagnostics *diags) {
+    Sighting cell = seed_find_marked(seed, field, KIND_SET(KIND_TEXT));
+    size_t length = strlen(cell.text), micros = strlen("2025-01-31 12:00:00.000000");
+    if (g_str_has_prefix(cell.text, "=\"") && g_str_has_suffix(cell.text, "\""))
+        diag_hint(warn(seed, field, cell, "is a spreadsheet's formula", diags),
+                  "remove the =\"\" around each value, or %s", how_to_keep(seed));
+    else if (length > micros && g_ascii_isdigit(cell.text[micros]) &&
+             moment_parse(cell.text, micros, &(Moment){0}) != KIND_TEXT)
+        field->reason = arena_printf(seed->arena, "%s is finer than a microsecond", cell.text);
+}
+
 /* Text that dbt takes for another type, which would lose or invent part of it. */
 static const struct {
     const char *pattern, *because, *type;
@@ -192,9 +215,11 @@ void seed_advise(Seed *seed, Field *field, Diagnostics *diags) {
         return;
     }
     Look look = seed_look(seed, field);
+    field->look = look.like;
     /* Where the user's format reads most dates, the rest are slips and not another spelling. */
     bool formatted = tally->formatted[0] || tally->formatted[1];
-    if ((look.like == LOOKS_LIKE_TEXT || formatted) && warn_of_few(seed, field, diags))
+    if ((look.like == LOOKS_LIKE_TEXT || look.like == LOOKS_LIKE_GAPS || formatted) &&
+        warn_of_few(seed, field, diags))
         return;
     if (look.like == LOOKS_LIKE_DATES)
         warn_of_dates(seed, field, &look, diags);
@@ -202,10 +227,14 @@ void seed_advise(Seed *seed, Field *field, Diagnostics *diags) {
         warn_of_numbers(seed, field, &look, diags);
     else if (look.like == LOOKS_LIKE_AMOUNTS)
         warn_of_amounts(seed, field, &look, diags);
+    else if (look.like == LOOKS_LIKE_GAPS)
+        warn_of_gaps(seed, field, &look, diags);
     else if (tally_is_all(tally, KINDS_NUMERIC))
         explain_numbers(seed, field, diags);
     else if (tally_is_all(tally, KINDS_TEMPORAL))
         explain_moments(seed, field);
     else if (seed_follows_dbt(seed->settings))
         note_lossy_in_dbt(seed, field, diags);
+    else
+        explain_text(seed, field, diags);
 }

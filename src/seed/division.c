@@ -122,10 +122,12 @@ static size_t find_buried_header(const Chunk *chunk, size_t header) {
     size_t fullest = census(chunk, header).filled, above = fullest;
     for (size_t row = header + 1; row + 1 < sample_rows(chunk); row++) {
         RowCensus cells = census(chunk, row), below = census(chunk, row + 1);
-        bool full = cells.filled == chunk->rows[row].count;
+        unsigned count = chunk->rows[row].count;
+        bool ends_with_separator = !chunk_cell(chunk, count - 1, row, true).length;
+        bool full =
+            cells.filled == count - (ends_with_separator && count > chunk->rows[header].count);
         if (full && cells.filled > fullest)
-            return !cells.values && chunk->rows[row + 1].count == cells.filled &&
-                           (!above || below.values)
+            return !cells.values && chunk->rows[row + 1].count == count && (!above || below.values)
                        ? row
                        : 0;
         above = cells.filled;
@@ -134,21 +136,68 @@ static size_t find_buried_header(const Chunk *chunk, size_t header) {
     return 0;
 }
 
-/* Details as wide as the table cannot be told from data for sure. The signs are an empty row, a row
- * of names, and values in every row below. Gives the row of names, or 0. */
-static size_t find_second_header(const Chunk *chunk, size_t header) {
-    size_t rows = sample_rows(chunk), row = header + 1;
-    while (row < rows && !is_empty(chunk, row))
-        row++;
+static bool ends_with_colon(const Chunk *chunk, unsigned column, size_t row) {
+    Cell cell = chunk_cell(chunk, column, row, true);
+    return cell.length && chunk->text[cell.start + cell.length - 1] == ':';
+}
+
+/* As in "Account:,1234". */
+static bool has_label(const Chunk *chunk, size_t row) {
+    return ends_with_colon(chunk, 0, row) && !ends_with_colon(chunk, 1, row);
+}
+
+static bool tells_of_export(const Chunk *chunk, size_t row) {
+    static const char *const words[] = {"report", "exported", "generated", "printed", "downloaded"};
+    Cell cell = chunk_cell(chunk, 0, row, true);
+    const char *text = chunk->text + cell.start;
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        size_t length = strlen(words[i]);
+        if (cell.length >= length && g_ascii_strncasecmp(text, words[i], length) == 0 &&
+            (cell.length == length || text[length] == ' '))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a row is all names, and has another below it. */
+static bool could_be_header(const Chunk *chunk, size_t row) {
+    return row + 1 < sample_rows(chunk) && !census(chunk, row).values &&
+           census(chunk, row).filled == chunk->rows[row].count;
+}
+
+/* The names after an empty row, if the rows above tell of an export or those below all have
+ * values; or 0. */
+static size_t find_header_after_gap(const Chunk *chunk, size_t header) {
+    size_t rows = sample_rows(chunk), row = header;
+    bool details = census(chunk, header).values;
+    for (; row < rows && !is_empty(chunk, row); row++)
+        details |= has_label(chunk, row) || tells_of_export(chunk, row);
     while (row < rows && is_empty(chunk, row))
         row++;
-    if (row + 1 >= rows || census(chunk, row).values ||
-        census(chunk, row).filled < chunk->rows[row].count)
+    if (!could_be_header(chunk, row))
         return 0;
-    for (size_t below = row + 1; below < rows; below++)
+    for (size_t below = row + 1; below < rows && !details; below++)
         if (!is_empty(chunk, below) && !census(chunk, below).values)
             return 0;
     return row;
+}
+
+/* The names right after rows such as "Account:,1234" and "Exported,2025-01-31"; or 0. */
+static size_t find_header_after_details(const Chunk *chunk, size_t header) {
+    size_t row = header;
+    while (row < sample_rows(chunk) &&
+           (has_label(chunk, row) || (tells_of_export(chunk, row) && census(chunk, row).values)))
+        row++;
+    return row > header && could_be_header(chunk, row) ? row : 0;
+}
+
+/* Details as wide as the table cannot be told from data for sure, so a sidecar that names the
+ * columns settles it. */
+static size_t find_second_header(const Chunk *chunk, size_t header) {
+    if (list_length(chunk->layout->settings->columns))
+        return 0;
+    size_t row = find_header_after_gap(chunk, header);
+    return row ? row : find_header_after_details(chunk, header);
 }
 
 static bool report_header(Top *top, size_t row, Severity severity) {
@@ -158,7 +207,7 @@ static bool report_header(Top *top, size_t row, Severity severity) {
                       "this line looks like the header, but other lines come before it"),
               "set `skip_rows: %" G_GUINT64_FORMAT "` to start here; if it is data, %s", above,
               severity == SEVERITY_ERROR ? "name every column in the header, or set `delimiter`"
-                                         : "remove the empty row above it");
+                                         : "run `smelt pin`");
     return severity != SEVERITY_ERROR;
 }
 

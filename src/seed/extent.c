@@ -48,6 +48,20 @@ bool seed_visit(Seed *seed, size_t index) {
     return cursor->loaded = seed_load_extent(&cursor->chunk, seed_extent(seed, index), NULL);
 }
 
+SeedText seed_text(const Seed *seed, const Field *field, size_t row) {
+    Cell cell;
+    chunk_cells(&seed->cursor.chunk, field->index, row, 1, field->use, &cell);
+    return (SeedText){seed->cursor.chunk.text + cell.start, cell.length};
+}
+
+double seed_number(const Seed *seed, const Field *field, size_t row) {
+    SeedText cell = seed_text(seed, field, row);
+    Numeral numeral;
+    return numeral_parse(cell.text, cell.length, field->plan.style, &numeral) != KIND_TEXT
+               ? numeral_double(&numeral)
+               : 0;
+}
+
 Sighting seed_sight(Seed *seed, size_t row, Cell cell) {
     bool cut = false;
     const char *text = seed->cursor.chunk.text + cell.start, *end = text;

@@ -15,7 +15,6 @@ Location chunk_locate(const Chunk *chunk, uint64_t line, size_t start, size_t en
     const char *line_start = MIN(text + start, last), *line_end = line_start;
     while (line_start > text && !scan_is_line_end(line_start[-1]))
         line_start--;
-
     while (line_end < last && !scan_is_line_end(*line_end))
         line_end++;
     size_t before = line_start - text, length = line_end - line_start;
@@ -42,6 +41,20 @@ static Diagnostic *report_byte(const Chunk *chunk, Location place, Diagnostics *
     return error;
 }
 
+static const char *cell_count_hint(const Chunk *chunk) {
+    const char *at = chunk->text + chunk->fault_at, *line = at;
+    if (chunk->fault_cells > chunk->layout->most_cells)
+        return scan_is_line_end(*at) ? "put quotes around a cell that holds the `delimiter`, or if "
+                                       "every row ends with one, end the header with one too"
+                                     : "put quotes around a cell that holds the `delimiter`";
+    while (line > chunk->text && !scan_is_line_end(line[-1]))
+        line--;
+    return strncmp(line, "<<<<<<< ", 8) == 0
+               ? "this line starts a merge conflict, so finish the merge"
+               : "remove a line that is not data, or to fill short rows with NULL set "
+                 "`pad_rows: true`";
+}
+
 static Diagnostic *report_cell_count(const Chunk *chunk, Location place, Diagnostics *diags) {
     size_t cells = chunk->fault_cells;
     if (cells > SEED_COLUMN_LIMIT)
@@ -51,9 +64,7 @@ static Diagnostic *report_cell_count(const Chunk *chunk, Location place, Diagnos
     Diagnostic *error =
         diag_at(diags, SEVERITY_ERROR, place, "the row has %zu cell%s, but the header has %u",
                 cells, text_plural((int64_t)cells), wanted);
-    diag_hint(error, cells > wanted ? "put quotes around a cell that holds the `delimiter`"
-                                    : "remove a line that is not data, or to fill short rows with "
-                                      "NULL set `pad_rows: true`");
+    diag_hint(error, "%s", cell_count_hint(chunk));
     return error;
 }
 

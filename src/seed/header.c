@@ -44,7 +44,7 @@ static uint8_t named_separator(const char *line) {
     return scan_is_line_end(*end) && line[4] != '"' ? line[4] : 0;
 }
 
-/* Files that are often saved under a seed's name. The first would even load. */
+/* Files that are often saved under a seed's name. Some would even load. */
 static bool refuse_other_format(const Top *top) {
     static const struct {
         const char *start, *what, *remedy;
@@ -52,9 +52,18 @@ static bool refuse_other_format(const Top *top) {
         {"version https://git-lfs.", "a Git LFS pointer", "fetch its content with `git lfs pull`"},
         {"\x1F\x8B", "compressed with gzip", "give it a name that ends in .csv.gz"},
         {"PK\x03\x04", "a workbook or zip archive", "save or unpack the sheet as CSV"},
+        {"\xD0\xCF\x11\xE0", "a workbook", "save the sheet as CSV"},
+        {"PAR1\x15", "Parquet", "export it as CSV, or read it in a model"},
+        {"<!DOCTYPE ", "a web page", "download the file itself, and not the page that shows it"},
+        {"<html", "a web page", "download the file itself, and not the page that shows it"},
+        {"<?xml ", "XML", "export it as CSV"},
+        {"[{\"", "JSON", "export it as CSV, or read it in a model"},
+        {"{\"", "JSON", "export it as CSV, or read it in a model"},
+        {"{\\rtf", "rich text", "save it as plain text"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (strncmp(text_at_start(top), formats[i].start, strlen(formats[i].start)) == 0) {
+        if (g_ascii_strncasecmp(text_at_start(top), formats[i].start, strlen(formats[i].start)) ==
+            0) {
             diag_hint(diag_at(top->diags, SEVERITY_ERROR, location_of_file(top->layout.input->path),
                               "the file is not CSV, but %s", formats[i].what),
                       "%s", formats[i].remedy);
@@ -161,9 +170,10 @@ static void take_header(Seed *seed, const Top *top, const Division *found) {
     seed->header = chunk_offset(chunk, start);
     seed->header_line = top->line + chunk_count_lines(chunk, 0, start);
     seed->body_line = seed->header_line + chunk_count_lines(chunk, start, end - 1) + 1;
+    seed->header_length = end - 1 - start;
     end += memcmp(chunk->text + end - 1, "\r\n", 2) == 0;
     seed->body = MIN(chunk_offset(chunk, end), seed->input->size);
-    seed->header_check = seed_digest(chunk->text + start, seed->body - seed->header).low64;
+    seed->header_text = arena_strndup(seed->arena, chunk->text + start, seed->body - seed->header);
 }
 
 static Layout any_rows(const Seed *seed) {
@@ -192,7 +202,7 @@ bool seed_read_header(Seed *seed, Diagnostics *diags) {
 bool seed_check_header(const Seed *seed, Diagnostics *diags) {
     g_auto(Chunk) chunk = {.layout = &seed->layout};
     return chunk_read(&chunk, seed->header, seed->body, diags) &&
-           (seed_digest(chunk.bytes, chunk.length).low64 == seed->header_check ||
+           (memcmp(chunk.bytes, seed->header_text, chunk.length) == 0 ||
             seed_input_changed(seed->input, diags));
 }
 

@@ -19,10 +19,12 @@ static const char *const WEEKDAYS[] = {"Monday", "Tuesday",  "Wednesday", "Thurs
 static const char DIRECTIVES[] = "YymdeHIMSfpbBhaAzFT%";
 
 static const char *const DATE_SPELLINGS[] = {
-    "%d/%m/%Y",  "%m/%d/%Y", "%d.%m.%Y",  "%m.%d.%Y", "%d-%m-%Y",      "%m-%d-%Y",
-    "%Y/%m/%d",  "%Y.%m.%d", "%Y-%m-%d",  "%Y%m%d",   "%d %b %Y",      "%d-%b-%Y",
-    "%b %d, %Y", "%b %d %Y", "%d. %b %Y", "%d/%b/%Y", "%d%b%Y",        "%Y年%m月%d日",
-    "%d/%m/%y",  "%m/%d/%y", "%d.%m.%y",  "%d-%b-%y", "%A, %B %d, %Y", "%A, %d %B %Y"};
+    "%d/%m/%Y",   "%m/%d/%Y",  "%d.%m.%Y",    "%m.%d.%Y",       "%d-%m-%Y",      "%m-%d-%Y",
+    "%Y/%m/%d",   "%Y.%m.%d",  "%Y-%m-%d",    "%Y%m%d",         "%d %b %Y",      "%d-%b-%Y",
+    "%b %d, %Y",  "%b %d %Y",  "%d. %b %Y",   "%d/%b/%Y",       "%d%b%Y",        "%Y年%m月%d日",
+    "%d/%m/%y",   "%m/%d/%y",  "%d.%m.%y",    "%d-%b-%y",       "%A, %B %d, %Y", "%A, %d %B %Y",
+    "%d. %m. %Y", "%Y.%m.%d.", "%Y. %m. %d.", "%Y년 %m월 %d일", "%d/%b/%y"};
+_Static_assert(G_N_ELEMENTS(DATE_SPELLINGS) < 32, "Spellings has a bit for each");
 static const char *const TIME_SPELLINGS[] = {"",           " %H:%M",       " %H:%M:%S",
                                              " %I:%M %p",  " %I:%M:%S %p", ", %H:%M",
                                              ", %H:%M:%S", ", %I:%M %p",   ", %I:%M:%S %p"};
@@ -205,6 +207,12 @@ static char next_directive(const char **format) {
     return **format ? *(*format)++ : '\0';
 }
 
+/* Browsers and phones put a narrow no-break space before AM and PM. */
+static bool take_literal(Reading *reading, char wanted) {
+    return take(reading, wanted) || (wanted == ' ' && take(reading, '\xE2') &&
+                                     take(reading, '\x80') && take(reading, '\xAF'));
+}
+
 static bool take_format(Reading *reading, const char *format) {
     for (bool after_directive = false; *format;) {
         bool is_directive = *format == '%';
@@ -212,7 +220,7 @@ static bool take_format(Reading *reading, const char *format) {
             char directive = next_directive(&format);
             if (!take_directive(reading, directive, format, after_directive || *format == '%'))
                 return false;
-        } else if (!take(reading, *format++)) {
+        } else if (!take_literal(reading, *format++)) {
             return false;
         }
         after_directive = is_directive;

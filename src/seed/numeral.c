@@ -14,22 +14,7 @@ const double NUMERAL_REAL_POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  
                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 #ifdef __x86_64__
-const uint8_t NUMERAL_MASKS[] = {[BRIEF_LENGTH] = 255,
-                                 255,
-                                 255,
-                                 255,
-                                 255,
-                                 255,
-                                 255,
-                                 255,
-                                 255,
-                                 255,
-                                 255,
-                                 255,
-                                 255,
-                                 255,
-                                 255,
-                                 255};
+const uint64_t NUMERAL_MASKS[] = {0, 0, UINT64_MAX, UINT64_MAX};
 #endif
 
 static inline Int128 shifted(Int128 value, int places) {

@@ -115,10 +115,11 @@ static inline uint64_t numeral_brief_digits(const char *end, size_t length, char
 #ifdef __x86_64__
 #include <emmintrin.h>
 
-extern const uint8_t NUMERAL_MASKS[2 * BRIEF_LENGTH];
+/* BRIEF_LENGTH bytes of zeros, and as many of ones. */
+extern const uint64_t NUMERAL_MASKS[4];
 
 static inline __m128i numeral_last_bytes(size_t count) {
-    return _mm_loadu_si128((const __m128i_u *)(NUMERAL_MASKS + count));
+    return _mm_loadu_si128((const __m128i_u *)((const char *)NUMERAL_MASKS + count));
 }
 
 static inline uint64_t numeral_brief_digits(const char *end, size_t length, char point,

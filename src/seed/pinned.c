@@ -158,8 +158,7 @@ static const char *misfit_hint(const Field *field, const char *text) {
         return cut ? "nothing is cut off to make it fit: TIMESTAMP keeps a time, and TIMESTAMPTZ "
                      "an offset"
                    : "all cells must be real dates in one spelling: correct it, set `date_format`, "
-                     "or "
-                     "list it in `null_values`";
+                     "or list it in `null_values`";
     if (column_type_is_numeric(field->pinned) && kind & KINDS_NUMERIC)
         return "nothing is rounded or cut to make it fit: correct it, or widen the type";
     if (column_type_is_numeric(field->pinned) && strpbrk(text, G_CSET_DIGITS))

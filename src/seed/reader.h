@@ -17,6 +17,15 @@ typedef struct {
     uint64_t check; /* a hash of the bytes, which the second reading must find again */
 } Extent;
 
+/* What the cells of a text column resemble. Gaps are words such as NULL among numbers or dates. */
+typedef enum {
+    LOOKS_LIKE_TEXT,
+    LOOKS_LIKE_DATES,
+    LOOKS_LIKE_NUMBERS,
+    LOOKS_LIKE_AMOUNTS,
+    LOOKS_LIKE_GAPS,
+} Resemblance;
+
 /* A column of the file. */
 typedef struct {
     Column column;
@@ -35,6 +44,8 @@ typedef struct {
     const char *format;        /* of its dates; NULL for the ISO forms */
     const char *reason;        /* why it is text */
     const Diagnostic *warning; /* that says so, in the list that seed_open was given; or NULL */
+    int64_t warned_row;        /* at which that points */
+    Resemblance look;
 } Field;
 
 /* The extent in which a cell was last looked for. */
@@ -55,7 +66,8 @@ struct Seed {
 
     Layout layout;
     uint64_t header, header_line; /* where it starts */
-    uint64_t header_check;        /* a hash of its bytes */
+    const char *header_text;      /* its bytes up to `body` */
+    size_t header_length;         /* of those before the line end */
     uint64_t body, body_line;     /* where the rows start */
     Field *fields;                /* layout.most_cells of them */
     bool *stays_text;             /* by field: it was text before a guess took its quotes away */
@@ -63,6 +75,7 @@ struct Seed {
 
     GArray *extents; /* of Extent, each with at least one row */
     int64_t rows, dropped_rows;
+    int64_t intruder; /* the first row that seed_find_intruder gave, or -1 */
 
     Columns columns;
     Field **sources; /* of `columns` */
@@ -95,9 +108,13 @@ void seed_infer(const Seed *seed, Field *field);
 void seed_advise_on_names(const Seed *seed, Diagnostics *diags);
 /* advice.c: says why an inferred field is text, and warns if that is likely a slip. */
 void seed_advise(Seed *seed, Field *field, Diagnostics *diags);
-/* doubts.c: warns of a totals row, a missing or repeated header, and points that may separate
- * thousands. */
+/* doubts.c and strays.c: warn of columns, and of rows, that are likely not what they load as. The
+ * seed must have rows. */
 void seed_raise_doubts(Seed *seed, Diagnostics *diags);
+void seed_warn_of_strays(Seed *seed, Diagnostics *diags);
+/* strays.c: for the survey, the first row of a chunk that is the header's line again or a mark of a
+ * merge conflict; or -1. `tallies` are the chunk's. */
+int64_t seed_find_intruder(const Seed *seed, const Chunk *chunk, const Tally *tallies);
 
 /* A seed on the same file with other settings, that reports nothing; NULL if it cannot be read so.
  * With `spellings`, every column's tally tries the common spellings of dates. */
@@ -132,6 +149,15 @@ bool seed_load_extent(Chunk *chunk, const Extent *extent, Diagnostics *diags);
 /* Makes seed->cursor hold an extent. Fails only if the file has changed. */
 bool seed_visit(Seed *seed, size_t index);
 
+/* A cell of that extent, with its escapes. NULL is empty. */
+typedef struct {
+    const char *text;
+    size_t length;
+} SeedText;
+SeedText seed_text(const Seed *seed, const Field *field, size_t row);
+/* Its value, or 0 if it is no number. */
+double seed_number(const Seed *seed, const Field *field, size_t row);
+
 /* A cell to show in a message. */
 typedef struct {
     const char *text; /* cut if it is long; empty if the cell was not found */
@@ -155,7 +181,7 @@ extern const NumeralStyle SEED_NUMERAL_STYLES[];
 
 /* How the cells of a text column look, judged on a sample. */
 typedef struct {
-    enum { LOOKS_LIKE_TEXT, LOOKS_LIKE_DATES, LOOKS_LIKE_NUMBERS, LOOKS_LIKE_AMOUNTS } like;
+    Resemblance like;
     Sighting example;
     Spellings ruled_out; /* of dates */
     unsigned styles;     /* of numbers: a bit for each of SEED_NUMERAL_STYLES that reads them */
@@ -164,3 +190,7 @@ typedef struct {
 Look seed_look(Seed *seed, const Field *field);
 /* Whether `misfits` of `total` cells are few enough to be slips. */
 bool seed_are_few(int64_t misfits, int64_t total);
+/* Whether a common spelling reads the text. Narrows `ruled_out` by it, unless none would remain. */
+bool seed_is_spelled_date(Spellings *ruled_out, const char *text, size_t length);
+/* Whether a cell could stand in a row of units: "kg", "EUR", "m/s", or anything in brackets. */
+bool seed_is_unit(const char *text);

@@ -17,6 +17,7 @@ static Seed *seed_new(const SeedInput *input, const SeedSettings *settings) {
     seed->settings = settings;
     seed->input = input ? input : &seed->own_input;
     seed->own_input.descriptor = -1;
+    seed->intruder = -1;
     seed->layout = (Layout){.input = seed->input,
                             .settings = settings,
                             .syntax = {.quote = settings->quote,
@@ -86,7 +87,10 @@ static bool settle_columns(Seed *seed, Diagnostics *diags) {
             field->use = CELLS_AS_TEXT;
         }
     }
-    seed_raise_doubts(seed, diags);
+    if (diags && seed->rows && seed->columns.count && !seed_follows_dbt(seed->settings)) {
+        seed_raise_doubts(seed, diags);
+        seed_warn_of_strays(seed, diags);
+    }
     return true;
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     Digest digest;
     bool read; /* the digest is good */
     size_t lines, blank_rows;
+    int64_t intruder; /* among its rows */
     Tally *tallies;
 } Finding;
 
@@ -125,6 +126,7 @@ static bool survey_block(const Survey *survey, Surveyor *surveyor, size_t block,
     if (extent->end > limit + surveyor->overhang / 2)
         surveyor->overhang = MIN(2 * (extent->end - limit), survey->block_size);
     tally_chunk(survey->seed, chunk, finding->tallies);
+    finding->intruder = seed_find_intruder(survey->seed, chunk, finding->tallies);
     return true;
 }
 
@@ -138,6 +140,8 @@ static bool accept_rows(Survey *survey, Finding *finding, Diagnostics *diags) {
     Extent *extent = &finding->extent;
     extent->line = survey->line;
     extent->first_row = seed->rows;
+    if (seed->intruder < 0 && finding->intruder >= 0)
+        seed->intruder = seed->rows + finding->intruder;
     survey->next = extent->end;
     survey->line += finding->lines;
     seed->rows += extent->rows;
@@ -152,7 +156,6 @@ static bool accept_rows(Survey *survey, Finding *finding, Diagnostics *diags) {
             return false;
         for (unsigned new = part->traits & ~field->tally.traits; new; new &= new - 1)
             field->first_extent[__builtin_ctz(new)] = seed->extents->len - 1;
-
         tally_add(&field->tally, part);
     }
     return true;

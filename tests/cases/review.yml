@@ -131,4 +131,7 @@
     - {run: seed, says: "seeds/s.csv:4:1: warning: this row repeats the header"}
     - write: {seeds/s.yml: "columns: {name: TEXT, city: TEXT}"}
       run: seed
+      says: this row repeats the header
+    - write: {seeds/s.csv: "name,city\nAnn,Oslo\n\"name\",city\n"}
+      run: seed
       never: warning

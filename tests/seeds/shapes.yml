@@ -68,8 +68,25 @@
     - {settings: {skip_rows: 3}, rows: [["1", tin, "4"]], quiet: true}
 
 - name: export-details-as-wide-as-the-table
-  csv: "Exported,today\nBy,jo\n\nid,qty\n1,4\n2,5\n"
-  says: [warning, skip_rows]
+  steps:
+    - {csv: "Taken,today\nBy,jo\n\nid,qty\n1,4\n2,5\n", says: [warning, "skip_rows: 3"]}
+    - {csv: "Report,Stock\nBy,jo\n\ncode,name\nA,tin\n", says: [warning, "skip_rows: 3"]}
+    - {csv: "Stand,2024-05-01\n\ncode,name\nA,tin\n", says: [warning, "skip_rows: 2"]}
+    - {csv: "Konto:,Giro\nName:,Jo\ncode,name\nA,tin\n", says: [warning, "skip_rows: 2"]}
+    - {csv: "Exported,2024-05-01\ncode,name\nA,tin\n", says: [warning, "skip_rows: 1"]}
+    - {csv: "report,owner\nsales,jo\nstock,al\n", quiet: true}
+    - {csv: "code,name\nA,tin\n\nB,jar\nC,box\n", quiet: true}
+    - {csv: "Name:,Town:\nJo,Oslo\nAl,Bern\n", quiet: true}
+    - csv: "report,owner\nsales,jo\n\nstock,al\ncash,bo\n"
+      settings: {columns: [report, owner]}
+      quiet: true
+
+- name: bank-export-whose-lines-end-with-a-separator
+  steps:
+    - csv: "Konto:;DE12;\n\nTag;Text;Betrag;\n02.01.2024;Miete;-5;\n"
+      fails: true
+      says: ["skip_rows: 2"]
+    - {csv: "id,label\n1,tin,\n2,jar,\n", fails: true, says: [end the header with one]}
 
 - name: title-without-gap-over-semicolons
   csv: "Stock list\nid;label\n1;tin\n"
@@ -82,8 +99,67 @@
   says: ["t.csv:2", "skip_rows: 1"]
 
 - name: units-row
-  csv: "item,weight\n,kg\ntin,1.5\njar,2\nbox,3\n"
-  says: [warning, "t.csv:2:2", units]
+  steps:
+    - {csv: "item,weight\n,kg\ntin,1.5\njar,2\nbox,3\n", says: [warning, "t.csv:2:2", units]}
+    - {csv: "item,weight,time\n,kg,[s]\ntin,1.5,2\n", says: ["t.csv:2:2", "t.csv:2:5", units]}
+    - {csv: "item,size\nshirt,M\nshoe,42\n", quiet: true}
+
+- name: rule-under-the-header
+  steps:
+    - {csv: "code,name\n----,----\nA,tin\n", says: ["t.csv:2:1", a rule]}
+    - {csv: "| code | name |\n|:--|--:|\n| A | tin |\n", says: ["t.csv:2:2", a rule]}
+    - {csv: "code,name\n-,-\nA,tin\n", quiet: true}
+
+- name: notes-below-the-table
+  steps:
+    - {csv: "name,qty\ntin,1\njar,2\n,\nSource: the till,\nDraft,\n", says: ["t.csv:5:1", a note]}
+    - {csv: "name,qty\ntin,1\n\njar,2\nbox,\n", quiet: true}
+    - {csv: ["name\ntin\n\n", ["jar\n", 20]], quiet: true}
+
+- name: repeated-header-anywhere
+  steps:
+    - csv: ["name,zip\r\n", ["Ann,02134\r\n", 200000], "\uFEFFname,zip\r\nBo,00501\r\n"]
+      says: ["t.csv:200002:1", repeats the header]
+    - {csv: "name,2024\nAnn,1\nname,2024\n", says: ["t.csv:3:1", repeats the header]}
+    - {csv: "word\ntin\nword\n", quiet: true}
+
+- name: merge-conflict
+  steps:
+    - {csv: "code\n<<<<<<< HEAD\nA\n=======\nB\n>>>>>>> new\n", says: ["t.csv:4:1", merge conflict]}
+    - {csv: "code,n\n<<<<<<< HEAD\nA,1\n", fails: true, says: ["t.csv:2", merge conflict]}
+
+- name: one-column-that-should-be-several
+  steps:
+    - {csv: "id~label\n1~tin\n", says: [one column, '"~"', delimiter]}
+    - {csv: "\"id,label\"\n\"1,tin\"\n", says: [one column, quotes around whole lines]}
+    - {csv: "编号，名称\n1，甲\n", says: [one column, ASCII comma]}
+    - {csv: "\"town, land\"\nOslo\n\"Bern, CH\"\n", quiet: true}
+
+- name: single-quotes
+  steps:
+    - {csv: "'id','label'\n'1','tin'\n", says: ["quote: \"'\""]}
+    - {settings: {quote: "'"}, rows: [["1", tin]], quiet: true}
+
+- name: many-words-for-no-value
+  steps:
+    - csv: "n,day,land\nNULL,\\N,NA\nNULL,\\N,NA\n4,2024-01-31,DE\n"
+      says: ["t.csv:2:1", "null_values: ['NULL']", "t.csv:2:6", "null_values: ['\\N']"]
+    - settings: "null_values: ['NULL', '\\N']"
+      columns: {n: INTEGER, day: DATE, land: VARCHAR}
+      quiet: true
+
+- name: codes-as-formulas
+  csv: "zip,town\n=\"02134\",Boston\n"
+  says: ["t.csv:2:1", formula]
+
+- name: dates-and-money-of-other-countries
+  steps:
+    - csv: "a;b;c;d;e\n31. 1. 2024;2024.01.31.;2024. 1. 31.;2024년 1월 31일;1/31/2024, 1:05\u202fPM\n"
+      settings: {columns: {a: DATE, b: DATE, c: DATE, d: DATE, e: TIMESTAMP}}
+      rows: [["2024-01-31", "2024-01-31", "2024-01-31", "2024-01-31", "2024-01-31 13:05:00"]]
+    - csv: "a;b;c\nR$ 1.234,50;300円;1 200 Kč\n"
+      settings: {}
+      says: ['"a" is text', '"b" is text', '"c" is text']
 
 - name: totals-row
   csv: "id,qty\n1,4\n2,5\n3,6\nTotal,15\n"
@@ -205,8 +281,17 @@
       says: ["t.csv:100002:1", "looks like totals"]
     - csv: "firm,sites\nShell,10\nEsso,20\nTotal,25\n"
       quiet: true
+    - csv: "firm,sites\nShell,10\nEsso,20\nLorem ipsum,30\n"
+      quiet: true
+    - csv: "area,n\na,1\nb,2\nNorth Total,3\nc,4\nSouth Total,4\nGrand Total,7\n"
+      says: ["t.csv:7:1", "looks like totals"]
+    - csv: "firm,sites\nTotal,30\nShell,10\nEsso,20\n"
+      says: ["t.csv:2:1", "looks like totals"]
+    - settings: "columns: {firm: TEXT, sites: INTEGER}"
+      quiet: true
     - csv: "firm,sites\nShell,10\nEsso,20\nTotal,30\n"
-      settings: "columns: {firm: TEXT, sites: INTEGER}"
+      says: ["t.csv:4:1", "looks like totals"]
+    - csv: "firm,sites\nShell,10\nTotal,30\nEsso,20\n"
       quiet: true
 
 - name: no-header
@@ -214,6 +299,10 @@
     - csv: "1,tin\n2,jar\n"
       says: ["t.csv:1:1", "looks like a row of data"]
     - csv: "tin,2025-03-01\njar,2025-03-02\n"
+      says: ["t.csv:1:5", "looks like a row of data"]
+    - csv: "02134,Boston\n00501,Holtsville\n"
+      says: ["t.csv:1:1", "looks like a row of data"]
+    - csv: "tin,01/02/2024\njar,01/15/2024\n"
       says: ["t.csv:1:5", "looks like a row of data"]
     - csv: "country,2023,2024\nChad,1,2\n"
       quiet: true
@@ -241,3 +330,9 @@
     - csv: "PK\x03\x04\x14\0"
       fails: true
       says: [workbook]
+    - csv: "<!doctype html>\n<title>Sign in</title>\n"
+      fails: true
+      says: [a web page]
+    - csv: "[{\"id\": 1}]\n"
+      fails: true
+      says: [JSON]

@@ -1,12 +1,9 @@
 /* The methods of Python's list, tuple, dict and set. */
 #include "jinja/library.h"
 
-static bool may_change(const Call *call) {
-    if (!(value_is_sequence(call->self) ? call->self.list->frozen : call->self.dict->frozen))
-        return true;
-    jinja_fail(call->render, "this %s is shared and cannot be changed; change a copy() of it",
-               value_type_name(call->self));
-    return false;
+static void note_change(const Call *call) {
+    call->render->changed_lent |=
+        value_is_sequence(call->self) ? call->self.list->lent : call->self.dict->lent;
 }
 
 static Value refuse_missing(const Call *call, Value key) {
@@ -26,8 +23,7 @@ static Value copy(Call *call) {
 }
 
 static Value clear(Call *call) {
-    if (!may_change(call))
-        return FAILED;
+    note_change(call);
     if (call->self.kind == VALUE_LIST)
         call->self.list->count = 0;
     else
@@ -36,16 +32,16 @@ static Value clear(Call *call) {
 }
 
 static Value append(Call *call) {
-    if (!may_change(call))
-        return FAILED;
+    note_change(call);
     value_append(call->arena, call->self, call->args[0]);
     return NONE;
 }
 
 static Value extend(Call *call) {
     TRY(items, value_items(call->render, call->args[0]));
-    if (!may_change(call) || !render_has_room(call->render, 2.0 * items.list->count))
+    if (!render_has_room(call->render, 2.0 * items.list->count))
         return FAILED;
+    note_change(call);
     ITEMS_EACH (item, items)
         value_append(call->arena, call->self, *item);
     return NONE;
@@ -55,8 +51,7 @@ static Value insert(Call *call) {
     Sequence *list = call->self.list;
     int64_t count = list->count, index = call->args[0].integer;
     index = CLAMP(index < 0 ? index + count : index, 0, count);
-    if (value_failed(append(call)))
-        return FAILED;
+    append(call);
     memmove(list->items + index + 1, list->items + index, (size_t)(count - index) * sizeof(Value));
     list->items[index] = call->args[1];
     return NONE;
@@ -67,8 +62,7 @@ static Value take_out(const Call *call, int64_t index) {
     index += index < 0 ? list->count : 0;
     if (index < 0 || index >= list->count)
         return jinja_fail(call->render, "the list has no such item to pop");
-    if (!may_change(call))
-        return FAILED;
+    note_change(call);
     Value item = list->items[index];
     list->count--;
     memmove(list->items + index, list->items + index + 1, (list->count - index) * sizeof(Value));
@@ -109,8 +103,7 @@ void list_reverse(Value list) {
 }
 
 static Value reverse(Call *call) {
-    if (!may_change(call))
-        return FAILED;
+    note_change(call);
     list_reverse(call->self);
     return NONE;
 }
@@ -141,9 +134,9 @@ Value list_sort(Render *render, Value list, Value keys, bool reverse) {
 }
 
 static Value sort(Call *call) {
-    bool sorted = may_change(call) && !value_failed(list_sort(call->render, call->self, call->self,
-                                                              value_truth(call->args[0])));
-    return sorted ? NONE : FAILED;
+    note_change(call);
+    Value sorted = list_sort(call->render, call->self, call->self, value_truth(call->args[0]));
+    return value_failed(sorted) ? FAILED : NONE;
 }
 
 const Native LIST_METHODS[] = {
@@ -217,14 +210,13 @@ static Value items(Call *call) {
 }
 
 static Value update(Call *call) {
-    bool done = may_change(call) && !value_failed(dict_fill(call->render, call->self, call->rest));
-    return done ? NONE : FAILED;
+    note_change(call);
+    return value_failed(dict_fill(call->render, call->self, call->rest)) ? FAILED : NONE;
 }
 
 /* setdefault() and a set's add(). */
 static Value set_default(Call *call) {
-    if (!may_change(call))
-        return FAILED;
+    note_change(call);
     Value value = get(call);
     dict_put(call->arena, call->self, call->args[0], value);
     return value;
@@ -232,8 +224,7 @@ static Value set_default(Call *call) {
 
 /* pop(), and a set's remove() and discard(). The variant allows a missing key. */
 static Value pop_key(Call *call) {
-    if (!may_change(call))
-        return FAILED;
+    note_change(call);
     Value removed = value_or(dict_remove(call->self, call->args[0]), call->args[1]);
     if (value_present(removed) || call->native->variant)
         return value_or(removed, NONE);
@@ -294,8 +285,8 @@ enum { UNION, UPDATE, INTERSECTION, DIFFERENCE, SYMMETRIC_DIFFERENCE, SUBSET, SU
 
 static Value combine(Call *call) {
     int how = call->native->variant;
-    if (how == UPDATE && !may_change(call))
-        return FAILED;
+    if (how == UPDATE)
+        note_change(call);
     Value set = how == UPDATE ? call->self : copy(call);
     for (unsigned i = 0; i < call->rest.count; i++) {
         TRY(other, value_set(call->render, call->rest.items[i]));

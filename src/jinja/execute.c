@@ -28,6 +28,8 @@ static bool write_output(Render *render, Span span, Value value) {
     if (render->output && !text)
         return true;
     render->at = span;
+    if (text)
+        *render->output = (Output){text, render->output->pieces + 1, value};
     if (!text && !value_present(value)) {
         g_string_append_len(render->buffer, span_text(span), (gssize)span_length(span));
     } else if (!text) {
@@ -179,27 +181,26 @@ Flow syntax_execute(Render *render, Scope *scope, const Syntax *statements) {
     return flow;
 }
 
-bool jinja_render(Render *render, const Template *template, MappedText *out) {
-    Output *outer = render->output, output = {out};
+static bool render_into(Render *render, const Template *template, Output *output) {
+    Output *outer = render->output;
     Span at = render->at;
-    render->output = &output;
+    render->output = output;
     Flow flow = syntax_execute(render, scope_new(render, NULL), template->body);
     render->output = outer;
     render->at = at;
     return flow != FLOW_FAILED;
 }
 
+bool jinja_render(Render *render, const Template *template, MappedText *out) {
+    return render_into(render, template, &(Output){.text = out});
+}
+
 Value jinja_evaluate(Render *render, const Template *template, bool native) {
-    const Syntax *body = template->body;
-    Scope *scope = scope_new(render, NULL);
-    Span at = render->at;
-    Value value;
-    if (native && body && body->kind == SYNTAX_PRINT && !body->next) {
-        value = syntax_evaluate(render, scope, body->right);
-    } else {
-        Capture capture = capture_begin(render);
-        value = capture_end(render, capture, syntax_execute(render, scope, body));
-    }
-    render->at = at;
-    return value;
+    g_autoptr(MappedText) text = mapped_text_new();
+    Output output = {.text = text};
+    if (!render_into(render, template, &output))
+        return FAILED;
+    if (native && output.pieces == 1 && value_present(output.last))
+        return output.last;
+    return value_string(render->arena, text->string->str, text->string->len);
 }

@@ -21,6 +21,8 @@ typedef struct Frame {
 /* Where output goes. While render->output is NULL it goes to render->buffer. */
 typedef struct Output {
     MappedText *text; /* or NULL, to discard it */
+    unsigned pieces;
+    Value last; /* of the pieces; ABSENT for the template's own text */
 } Output;
 
 /* How statements ended. */

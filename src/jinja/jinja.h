@@ -59,7 +59,8 @@ struct Render {
      * at the nearest call from one that is, or failing that here. */
     Span origin;
 
-    Span at; /* the expression being evaluated: in a native function, its call */
+    Span at;           /* the expression being evaluated: in a native function, its call */
+    bool changed_lent; /* see value_lend */
 
     /* The interpreter's own. */
     const struct Frame *frame; /* the innermost macro call */
@@ -71,7 +72,7 @@ struct Render {
 
 /* Appends the template's output to `out`, or with NULL discards it. */
 bool jinja_render(Render *render, const Template *template, MappedText *out);
-/* The output as a string; but if that is one `{{ expression }}` and `native` is set, the
+/* The output as a string; but if it all comes from one `{{ expression }}` and `native` is set, the
  * expression's own value. FAILED on error. */
 Value jinja_evaluate(Render *render, const Template *template, bool native);
 

@@ -40,6 +40,8 @@ int64_t string_count(const char *text, size_t length);
 /* Python's white space. */
 bool character_is_space(gunichar character);
 Value string_change_case(Arena *arena, Value string, bool upper);
+Value string_make_translation(Call *call);
+Value string_translate(Call *call);
 
 /* Rounds a decimal, half to even, to `digits` places. ABSENT for any other value. */
 Value decimal_round(Arena *arena, Value value, int64_t digits);

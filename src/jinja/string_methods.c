@@ -328,6 +328,8 @@ const Native STRING_METHODS[] = {
     {"rpartition", "sep:s", partition, RIGHT},
     {"join", "iterable", join, 0},
     {"replace", "old:s new:s | count:i", replace, 0},
+    {"maketrans", "x | y:s z:s", string_make_translation, 0},
+    {"translate", "table", string_translate, 0},
     {"startswith", "prefix | start:i end:i", starts_or_ends, LEFT},
     {"endswith", "suffix | start:i end:i", starts_or_ends, RIGHT},
     {"removeprefix", "prefix:s", remove_affix, LEFT},

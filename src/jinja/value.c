@@ -151,15 +151,15 @@ bool value_is_bounded(Value value) {
     return is_bounded(value, 0, &count);
 }
 
-Value value_freeze(Value value) {
+Value value_lend(Value value) {
     if (value_is_sequence(value)) {
-        value.list->frozen = true;
+        value.list->lent = true;
         ITEMS_EACH (item, value)
-            value_freeze(*item);
+            value_lend(*item);
     } else if (value.kind == VALUE_DICT || value.kind == VALUE_SET) {
-        value.dict->frozen = true;
+        value.dict->lent = true;
         ENTRIES_EACH (entry, value)
-            value_freeze(entry->value);
+            value_lend(entry->value);
     }
     return value;
 }

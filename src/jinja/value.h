@@ -50,8 +50,8 @@ typedef struct {
 struct Sequence {
     Value *items;
     uint32_t count, capacity;
-    bool frozen; /* shared between threads, so a template may not change it */
-    bool lazy;   /* an iterator in Python, which is true even when it is empty */
+    bool lent; /* see value_lend */
+    bool lazy; /* an iterator in Python, which is true even when it is empty */
 };
 
 typedef struct {
@@ -63,7 +63,7 @@ struct Dict {
     Entry *entries;
     uint32_t *slots; /* a hash index of entry numbers plus one; NULL while the dict is small */
     uint32_t count, capacity;
-    bool frozen;
+    bool lent;
 };
 
 #define ABSENT ((Value){.kind = VALUE_ABSENT})
@@ -171,8 +171,9 @@ Value value_plain(Value value);
  * below need that. */
 bool value_is_bounded(Value value);
 
-/* Makes the lists and dicts in `value` read-only for templates, so that threads can share it. */
-Value value_freeze(Value value);
+/* Marks the lists and dicts in `value`, so that a render that changes one sets `changed_lent`.
+ * Until then the value may go from render to render. */
+Value value_lend(Value value);
 
 /* NULL gives None. Strings are borrowed from YAML, and copied from JSON. */
 Value value_from_yaml(Arena *arena, const Yaml *yaml);

@@ -146,10 +146,56 @@
         - "[{1}, [('a', 1), ('b', 2)], 0, '0cc1']"
         - "warning: careful"
       never: hidden
-    - write: {models/c.sql: "{% do graph.nodes.clear() if execute %}select 1"}
-      run: run -s c
-      exit: 1
-      says: this dict is shared and cannot be changed
+
+- name: a change to the graph lasts for the template that makes it
+  kind: dbt
+  files:
+    seeds/s.csv: "n\n1\n"
+    macros/mark.sql: |
+      {% macro mark(name) %}
+        {% set seed = graph.nodes['seed.shop.s'] if execute else {'tags': [], 'checksum': {}} %}
+        {% do seed.tags.append(name) if name %}
+        select '{{ graph.nodes['seed.shop.s'].tags | join if execute }}' as tags, '{{ seed.checksum.name }}' as hash
+      {% endmacro %}
+    models/a.sql: "{{ mark(none) }}"
+    models/b.sql: "{{ mark('b') }} from {{ ref('a') }}"
+    models/c.sql: "{{ mark('c') }} from {{ ref('b') }}"
+  steps:
+    - {run: run, rows: {FROM a: [["", sha256]], FROM b: [[b, sha256]], FROM c: [[c, sha256]]}}
+
+- name: as_bool and its siblings convert only a whole result
+  kind: dbt
+  files:
+    dbt_project.yml: |
+      name: shop
+      profile: shop
+      models:
+        shop:
+          +enabled: "{{ target.type == 'duckdb' | as_bool }}"
+          +meta:
+            compared: "{{ target.name == 'ci' | as_bool }}"
+            chosen: "{% if true %}{{ '7' | as_number }}{% else %}none{% endif %}"
+            listed: "{% set names = ['a'] %}{{ names }}"
+            joined: "{{ '7' | as_number }}{{ 'x' | as_bool }}"
+    models/a.sql: "{{ print(config.get('meta')) }}select 1"
+  steps:
+    - {run: run, says: "{'compared': False, 'chosen': 7, 'listed': ['a'], 'joined': '7x'}"}
+    - {write: {models/p.yml: "models: [{name: a, config: {enabled: \"{{ 'x' | as_bool }}\"}}]"},
+       run: run, exit: 2, says: '"x" is not True or False'}
+
+- name: helpers take what is not a string, and a result's columns can be renamed
+  kind: dbt
+  files:
+    macros/m.sql: |
+      {% macro m() %}
+        {{ print([render(api.Relation.create(schema='s', identifier='t')), fromyaml({'a': 1}, 'no')]) }}
+        {% set result = run_query('select 1 as "A", 2 as "B"') %}
+        {% set lower = result.rename(result.column_names | map('lower')) %}
+        {{ print([lower[0].b, lower.columns['a'].values(), result.rename({'B': 'c'}).column_names, result[0].B]) }}
+      {% endmacro %}
+  steps:
+    - run: run-operation m
+      says: ["['\"s\".\"t\"', 'no']", "[2, (1,), ('A', 'c'), 2]"]
 
 - name: statements, result tables and a closing commit
   kind: dbt

@@ -101,3 +101,10 @@
       exit: 1
       says: [FAIL, SKIP relation main.gross]
     - {write: {tests/fixtures/two_sales.csv: null}, run: test, exit: 1, says: no fixture "two_sales"}
+
+- name: a test that stays below its thresholds has no failures
+  kind: dbt
+  files:
+    tests/few.sql: "{{ config(warn_if='> 5', error_if='> 9') }} select 1"
+  steps:
+    - {run: test, holds: {target/run_results.json: '"failures":0'}}

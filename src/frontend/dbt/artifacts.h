@@ -19,6 +19,8 @@ const char *dbt_own_path(const DbtPackage *package, const char *path);
 /* A map with the `name` of a hash function and the `checksum` of the node's file. For a unit test
  * it is a string, which covers its fixtures too. */
 const Yaml *dbt_checksum(const DbtProject *dbt, Arena *arena, const DbtNode *node);
+/* The same, but a large seed is not read: as in dbt, its path stands in. */
+const Yaml *dbt_quick_checksum(const DbtProject *dbt, Arena *arena, const DbtNode *node);
 
 /* manifest.c, run_results.c */
 

@@ -23,16 +23,20 @@ static const Yaml *sha256(Arena *arena, const char *text) {
                  arena_take(arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1)));
 }
 
+static bool is_small(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           status.st_size <= DBT_SEED_HASH_LIMIT;
+}
+
 /* dbt's own checksum where it has one, so that either program can compare with the other's state.
  * Otherwise a hash that is fast enough for any size. */
 static const Yaml *seed_checksum(const Workspace *workspace, Arena *arena, const DbtNode *node) {
     g_autofree char *absolute = workspace_path(workspace, node->path);
-    struct stat status;
-    bool small = stat(absolute, &status) == 0 && S_ISREG(status.st_mode) &&
-                 status.st_size <= DBT_SEED_HASH_LIMIT;
     g_autofree char *text = NULL;
     gsize length;
-    if (small && g_file_get_contents(absolute, &text, &length, NULL) && strlen(text) == length)
+    if (is_small(absolute) && g_file_get_contents(absolute, &text, &length, NULL) &&
+        strlen(text) == length)
         return sha256(arena, g_strstrip(text));
     Hash hash;
     if (!seed_hash(workspace, node->path, seed_settings_new(arena, SEED_RULES_DBT_COPY), &hash,
@@ -68,4 +72,11 @@ const Yaml *dbt_checksum(const DbtProject *dbt, Arena *arena, const DbtNode *nod
     if (node->kind == DBT_SEED)
         return seed_checksum(dbt->project->workspace, arena, node);
     return node->generic ? named(arena, "none", "") : sha256(arena, dbt_raw_code(arena, node));
+}
+
+const Yaml *dbt_quick_checksum(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
+    g_autofree char *seed =
+        node->kind == DBT_SEED ? workspace_path(dbt->project->workspace, node->path) : NULL;
+    return seed && !is_small(seed) ? named(arena, "path", dbt_own_path(node->package, node->path))
+                                   : dbt_checksum(dbt, arena, node);
 }

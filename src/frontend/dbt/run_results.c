@@ -52,8 +52,9 @@ const Yaml *dbt_describe_result(const DbtProject *dbt, Arena *arena, const NodeR
     data_add_text(arena, entry, "unique_id", result->node->id);
     data_add_text(arena, entry, "status", node_result_status_name(result));
     data_add_text(arena, entry, "message", message(arena, result));
-    data_add(arena, entry, "failures",
-             result->failures >= 0 ? data_int(arena, result->failures) : NULL);
+    /* Rows that stay below a test's thresholds are no failures. */
+    int64_t failures = result->status == STATUS_SUCCESS ? 0 : result->failures;
+    data_add(arena, entry, "failures", result->failures >= 0 ? data_int(arena, failures) : NULL);
     data_add(arena, entry, "timing", timing(arena, result));
     data_add(arena, entry, "execution_time", seconds(arena, result->started, result->finished));
     data_add_text(arena, entry, "thread_id", arena_printf(arena, "Thread-%u", result->worker + 1));

@@ -9,12 +9,13 @@ DbtContext *dbt_context_new(DbtProject *dbt) {
                             arena_string_map(arena),
                             arena_string_map(arena),
                             arena_list(arena),
-                            shared_graph_new(arena),
+                            graph_pool_new(arena),
                             dbt_switch(dbt, "empty")};
     return context;
 }
 
 static void renderer_clear(Renderer *renderer) {
+    graph_give_back(renderer);
     arena_free(renderer->render.arena);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Renderer, renderer_clear)
@@ -69,13 +70,15 @@ Value renderer_evaluate(Renderer *renderer, const char *text, bool native) {
     if (!jinja_has_markup(text, strlen(text)))
         return value_text(text);
     Span origin = render->origin;
-    bool was_native = renderer->native;
+    Mark *outer = renderer->mark, mark = {.text = ABSENT};
     render->origin = jinja_place(render, false);
-    renderer->native = native;
+    renderer->mark = native ? &mark : NULL;
     const Template *template = parse_text(render, text);
     Value value = template ? jinja_evaluate(render, template, native) : FAILED;
+    if (value.kind == VALUE_STRING && value_equal(value, mark.text))
+        value = mark_convert(render, mark);
     render->origin = origin;
-    renderer->native = was_native;
+    renderer->mark = outer;
     return value.kind == VALUE_UNDEFINED ? value_text("") : value;
 }
 

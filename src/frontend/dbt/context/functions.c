@@ -90,6 +90,8 @@ static Value to_json(Call *call) {
 }
 
 static Value from_yaml(Call *call) {
+    if (call->args[0].kind != VALUE_STRING)
+        return value_or(call->args[1], NONE);
     const Source *source = source_new(call->arena, "", call->args[0].text, call->args[0].length);
     g_auto(Diagnostics) diags = {0};
     const Yaml *yaml = yaml_parse(call->arena, span_whole(source), YAML_LAST_KEY_WINS, &diags);
@@ -164,7 +166,7 @@ const Native BASE_FUNCTIONS[] = {
     {"print", "msg", log_line, true},
     {"fromjson", "string:s | default", from_json, 0},
     {"tojson", "value | default sort_keys", to_json, 0},
-    {"fromyaml", "value:s | default", from_yaml, 0},
+    {"fromyaml", "value | default", from_yaml, 0},
     {"toyaml", "value | default sort_keys", to_yaml, 0},
     {"set", "value | default", make_set, false},
     {"set_strict", "value", make_set, true},
@@ -176,16 +178,23 @@ const Native BASE_FUNCTIONS[] = {
 
 enum { AS_TEXT, AS_NATIVE, AS_BOOL, AS_NUMBER };
 
-/* In SQL these filters do nothing. */
+/* In SQL and macros these filters do nothing. In YAML they give text, which is converted only if it
+ * is the whole result: in `target.name == 'ci' | as_bool` it is merely compared. */
 static Value convert(Call *call) {
-    int to = call->native->variant;
-    if (!renderer_of(call->render)->native)
+    Mark *mark = renderer_of(call->render)->mark;
+    if (!mark || call->render->frame)
         return call->self;
-    TRY(text, value_str(call->render, call->self));
-    Value value = to == AS_TEXT ? text : value_or(jinja_literal(call->arena, text.text), text);
+    *mark = (Mark){value_str(call->render, call->self), call->native->variant};
+    return mark->text;
+}
+
+Value mark_convert(Render *render, Mark mark) {
+    Value text = mark.text;
+    int to = mark.filter;
+    Value value = to == AS_TEXT ? text : value_or(jinja_literal(render->arena, text.text), text);
     if ((to == AS_BOOL && value.kind != VALUE_BOOL) ||
         (to == AS_NUMBER && value.kind != VALUE_INT && value.kind != VALUE_FLOAT))
-        return jinja_fail(call->render, "\"%s\" is not %s", text.text,
+        return jinja_fail(render, "\"%s\" is not %s", text.text,
                           to == AS_BOOL ? "True or False" : "a number");
     return value;
 }

@@ -43,11 +43,14 @@ typedef struct {
     bool omits_none;
 } NodeValue;
 
-/* A seed has no checksum here, since that would mean reading it. */
-static Value describe(const DbtProject *dbt, Arena *arena, const DbtNode *node) {
+/* A seed's checksum means reading it, which loading a project does not. */
+static Value describe(const Renderer *renderer, Arena *arena, const DbtNode *node) {
+    const DbtProject *dbt = renderer->dbt;
     Value entry = value_from_yaml(arena, dbt_describe(dbt, arena, node));
-    if (node->kind == DBT_MODEL || node->kind == DBT_SNAPSHOT || node->kind == DBT_TEST)
-        dict_set(arena, entry, "checksum", value_from_yaml(arena, dbt_checksum(dbt, arena, node)));
+    if (node->kind == DBT_MODEL || node->kind == DBT_SNAPSHOT || node->kind == DBT_TEST ||
+        (node->kind == DBT_SEED && renderer->stage == STAGE_EXECUTE))
+        dict_set(arena, entry, "checksum",
+                 value_from_yaml(arena, dbt_quick_checksum(dbt, arena, node)));
     return entry;
 }
 
@@ -68,7 +71,7 @@ static Value node_entry(const void *self) {
     const Renderer *renderer = value->renderer;
     if (value_present(value->entry))
         return value->entry;
-    value->entry = describe(renderer->dbt, renderer->render.arena, value->node);
+    value->entry = describe(renderer, renderer->render.arena, value->node);
     if (value->omits_none)
         value->entry = without_none(renderer->render.arena, value->entry);
     const char *sql =
@@ -107,48 +110,50 @@ Value model_value(Renderer *renderer) {
     return model;
 }
 
-/* `graph` is as large as the project, so it is made once, by the first render that wants it. */
-typedef struct SharedGraph {
-    GMutex lock;
+/* `graph` is as large as the project, so renders take turns with the copies that have been made. */
+typedef struct Graph {
     Arena *arena;
     Value value;
-} SharedGraph;
+} Graph;
 
-static void shared_graph_clear(void *data) {
-    SharedGraph *graph = data;
-    arena_free(graph->arena);
-    g_mutex_clear(&graph->lock);
+static void graph_free(void *graph) {
+    arena_free(((Graph *)graph)->arena);
 }
 
-SharedGraph *shared_graph_new(Arena *arena) {
-    SharedGraph *graph = arena_create(arena, SharedGraph);
-    g_mutex_init(&graph->lock);
-    return arena_adopt(arena, graph, shared_graph_clear);
+GAsyncQueue *graph_pool_new(Arena *arena) {
+    return arena_adopt(arena, g_async_queue_new_full(graph_free),
+                       (GDestroyNotify)g_async_queue_unref);
 }
 
-static Value describe_graph(const DbtProject *dbt, Arena *arena) {
+static Value describe_graph(const Renderer *renderer, Arena *arena) {
     static const char *const SECTIONS[] = {"exposures",       "functions",    "groups",
                                            "metrics",         "nodes",        "sources",
                                            "semantic_models", "saved_queries"};
     Value graph = value_dict(arena);
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
         dict_set(arena, graph, SECTIONS[i], value_dict(arena));
-    LIST_EACH (const DbtNode, node, dbt->nodes)
+    LIST_EACH (const DbtNode, node, renderer->dbt->nodes)
         if (node->enabled && node->kind != DBT_UNIT_TEST)
             dict_set(arena, dict_get(graph, dbt_kind_section(node->kind)), node->id,
-                     describe(dbt, arena, node));
+                     describe(renderer, arena, node));
     return graph;
 }
 
 Value graph_value(Renderer *renderer) {
     if (renderer->stage != STAGE_EXECUTE)
         return value_dict(renderer->render.arena);
-    SharedGraph *graph = renderer->context->graph;
-    g_mutex_lock(&graph->lock);
-    if (!graph->arena) {
-        graph->arena = arena_new();
-        graph->value = value_freeze(describe_graph(renderer->dbt, graph->arena));
+    renderer->graph = g_async_queue_try_pop(renderer->context->graphs);
+    if (!renderer->graph) {
+        Arena *arena = arena_new();
+        renderer->graph = arena_create(arena, Graph);
+        *renderer->graph = (Graph){arena, value_lend(describe_graph(renderer, arena))};
     }
-    g_mutex_unlock(&graph->lock);
-    return graph->value;
+    return renderer->graph->value;
+}
+
+void graph_give_back(Renderer *renderer) {
+    if (renderer->graph && renderer->render.changed_lent)
+        graph_free(renderer->graph);
+    else if (renderer->graph)
+        g_async_queue_push(renderer->context->graphs, renderer->graph);
 }

@@ -57,7 +57,8 @@ static Value source(Call *call) {
 }
 
 static Value render_text(Call *call) {
-    return renderer_evaluate(renderer_of(call->render), call->args[0].text, false);
+    TRY(text, value_str(call->render, call->args[0]));
+    return renderer_evaluate(renderer_of(call->render), text.text, false);
 }
 
 static Value try_or_fail(Call *call) {
@@ -76,7 +77,7 @@ static Value unsupported(Call *call) {
 const Native NODE_FUNCTIONS[] = {
     {"ref", "name:s | second:s *", ref, 0},
     {"source", "source_name:s table_name:s", source, 0},
-    {"render", "string:s", render_text, 0},
+    {"render", "string", render_text, 0},
     {"try_or_compiler_error", "message_if_exception:s func *", try_or_fail, 0},
     {"metric", "*", unsupported, 0},
     {"function", "*", unsupported, 0},

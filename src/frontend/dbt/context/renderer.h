@@ -11,8 +11,8 @@ struct DbtContext {
     GHashTable *macros;     /* name -> the first of the Macros of that name */
     GHashTable *namespaces; /* a package's name, or "dbt" -> its Namespace */
     GPtrArray *user_macros; /* of DbtMacro */
-    struct SharedGraph *graph;
-    bool empty; /* --empty: inputs are read without their rows */
+    GAsyncQueue *graphs;    /* copies of `graph` that no render is using */
+    bool empty;             /* --empty: inputs are read without their rows */
 };
 
 /* How far the project has come. Each stage sees more than the one before. */
@@ -22,6 +22,12 @@ typedef enum {
     STAGE_NAMING,  /* `execute` is false, but config and vars are final */
     STAGE_EXECUTE, /* there is a `compilation` */
 } Stage;
+
+/* The text that as_bool or one of its siblings gave last, and which of them it was. */
+typedef struct {
+    Value text;
+    int filter;
+} Mark;
 
 /* One render of one of dbt's templates. */
 typedef struct {
@@ -37,9 +43,10 @@ typedef struct {
     Compilation *compilation;
     const Yaml *overrides; /* a unit test's, or NULL */
     bool in_hook;
-    bool native;    /* the result need not be text, so as_bool and its siblings convert */
-    Value computed; /* a dict of the globals that have been worked out, or ABSENT */
-    Value added;    /* a dict of the globals that context.update() has set, or ABSENT */
+    struct Graph *graph; /* the copy of `graph` that it has taken, or NULL */
+    Mark *mark;          /* NULL where the result must be text */
+    Value computed;      /* a dict of the globals that have been worked out, or ABSENT */
+    Value added;         /* a dict of the globals that context.update() has set, or ABSENT */
 } Renderer;
 
 static inline Renderer *renderer_of(Render *render) {
@@ -59,8 +66,10 @@ extern const Host DBT_HOST;
 Value get_attribute(Call *call);
 
 /* graph.c */
-struct SharedGraph *shared_graph_new(Arena *arena);
+GAsyncQueue *graph_pool_new(Arena *arena);
+/* Called once in a render, which may change what it gets and gives it back when it ends. */
 Value graph_value(Renderer *renderer);
+void graph_give_back(Renderer *renderer);
 /* A node's entry in the manifest. */
 Value node_value(Renderer *renderer, const DbtNode *node);
 /* The same for the renderer's own node, where as in dbt a field that is None is undefined. */
@@ -78,6 +87,8 @@ Value macro_dispatch(Renderer *renderer, const char *name, const char *namespace
 /* functions.c, references.c */
 extern const Native BASE_FUNCTIONS[], NODE_FUNCTIONS[], CONVERSION_FILTERS[];
 extern const Object DBT_VAR, DBT_EXCEPTIONS, DBT_CONFIG;
+/* The value that marked text stands for. */
+Value mark_convert(Render *render, Mark mark);
 
 /* relation.c, column.c, table.c, adapter.c */
 extern const Object RELATION_TYPE, COLUMN_TYPE, DBT_ADAPTER;

@@ -151,7 +151,39 @@ static Value print_table(Call *call) {
     return result;
 }
 
-static const Native TABLE_METHODS[] = {{"print_table", "| max_rows *", print_table, 0}, {0}};
+static void add_column(Arena *arena, Table *table, Value name, Value type) {
+    if (!value_present(dict_find(table->positions, name)))
+        dict_put(arena, table->positions, name, value_int(table->names.list->count));
+    value_append(arena, table->names, name);
+    value_append(arena, table->types, type);
+}
+
+static void add_row(Arena *arena, Table *table, Value cells) {
+    value_append(arena, table->rows,
+                 mapped_new(arena, (Mapped){.values = cells, .positions = table->positions}));
+}
+
+/* The new names are all listed, or are a dict's values under the old ones. */
+static Value rename_columns(Call *call) {
+    const Table *table = (const Table *)call->self.object;
+    Value given = call->args[0], renamed = table_empty(call->arena);
+    TRY(names, given.kind == VALUE_DICT ? table->names : value_items(call->render, given));
+    if (names.list->count != table->names.list->count)
+        return jinja_fail(call->render, "\"rename\" needs a name for each column");
+    const Value *type = table->types.list->items;
+    ITEMS_EACH (name, names)
+        add_column(call->arena, (Table *)renamed.object, value_or(dict_find(given, *name), *name),
+                   *type++);
+    ITEMS_EACH (row, table->rows)
+        add_row(call->arena, (Table *)renamed.object, value_plain(*row));
+    return render_has_room(call->render, 0) ? renamed : FAILED;
+}
+
+static const Native TABLE_METHODS[] = {
+    {"print_table", "| max_rows *", print_table, 0},
+    {"rename", "column_names", rename_columns, 0},
+    {0},
+};
 
 static const Class TABLE = {"Table", TABLE_METHODS, .attribute = table_attribute,
                             .plain = table_rows};
@@ -258,10 +290,7 @@ static void read_columns(RowSink *sink, Columns columns) {
         Value name = value_text(arena_strdup(arena, columns.items[i].name));
         reader->kinds[i] =
             cell_kind(renderer_dialect(renderer_of(reader->render)), &columns.items[i]);
-        value_append(arena, reader->table->names, name);
-        value_append(arena, reader->table->types, value_text(TYPE_NAMES[reader->kinds[i]]));
-        if (!value_present(dict_find(reader->table->positions, name)))
-            dict_put(arena, reader->table->positions, name, value_int(i));
+        add_column(arena, reader->table, name, value_text(TYPE_NAMES[reader->kinds[i]]));
     }
 }
 
@@ -280,8 +309,7 @@ static bool read_row(RowSink *sink, const char *const *cells, const size_t *leng
             cells[i] ? read_cell(arena, reader->kinds[i], value_string(arena, cells[i], lengths[i]))
                      : NONE;
     }
-    value_append(arena, reader->table->rows,
-                 mapped_new(arena, (Mapped){.values = row, .positions = reader->table->positions}));
+    add_row(arena, reader->table, row);
     reader->failed = !render_has_room(reader->render, 0);
     return !reader->failed;
 }

@@ -413,3 +413,18 @@
     - run: ls
       exit: 2
       says: ['smelt."top-ten"', go in its frontmatter]
+
+- name: what only the other implementation has is refused with what takes its place
+  files:
+    smelt.yml: "state: {mode: intervals}\ntargets: {dev: {type: duckdb}}"
+    models/visits.yml: "retention: 90 days\nwatermark: {complete_through: at}"
+    models/a.sql: SELECT 1 AS x
+    functions/f.sql: smelt.define f(x) AS (x)
+  steps:
+    - run: ls
+    - {write: {models/b.sql: "---\ngenerates: models\n---\nSELECT 1"}, run: ls, exit: 2, says: no meta-language}
+    - {write: {models/b.sql: "SELECT smelt.config.var('a')"}, run: ls, exit: 2, says: no meta-language}
+    - {write: {models/b.sql: "---\nunique_key: [x]\n---\nSELECT 1"}, run: ls, exit: 2, says: no maintenance planner}
+    - {write: {models/b.sql: "---\ncolumns: {x: {data_latency: 1 day}}\n---\nSELECT 1"}, run: ls, exit: 2, says: lookback}
+    - {write: {models/b.sql: "SELECT smelt.functions.f() PASSING x AS (1)"}, run: ls, exit: 2, says: "name => value"}
+    - {write: {models/b.sql: "SELECT smelt.functions.f(1) passing"}, run: ls}

@@ -230,3 +230,19 @@
     - run: test
       exit: 1
       says: [FAIL test accepted_values_t_whole, ok test accepted_values_t_stars]
+
+- name: a model's column that is not nullable is tested, once
+  files:
+    models/m.sql: |
+      ---
+      columns:
+        a: {nullable: false}
+        b: {nullable: false, tests: [not_null]}
+        c: {nullable: true}
+      ---
+      SELECT NULL AS a, 1 AS b, NULL AS c
+  steps:
+    - run: build
+      exit: 1
+      says: [FAIL test not_null_m_a, ok test not_null_m_b]
+      never: [not_null_m_b_2, not_null_m_c]

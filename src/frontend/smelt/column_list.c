@@ -31,14 +31,27 @@ static void note_tests(Loader *loader, ColumnTest test, const Yaml *written) {
     }
 }
 
+/* A query's result has no constraints, so a test holds a model to `nullable: false`. The column's
+ * own tests start at `first`. */
+static void note_not_null(Loader *loader, ColumnTest test, unsigned first, const Yaml *key) {
+    for (unsigned i = first; i < list_length(loader->column_tests); i++)
+        if (g_str_equal(((ColumnTest *)loader->column_tests->pdata[i])->name->text,
+                        TEST_NAMES[TEST_NOT_NULL]))
+            return;
+    Yaml *name = arena_create(loader->arena, Yaml);
+    *name = *key;
+    name->text = TEST_NAMES[TEST_NOT_NULL];
+    note_tests(loader, test, name);
+}
+
 static void pin_column(Loader *loader, Node *seed, const ColumnInfo *info, const Yaml *map,
-                       Diagnostics *diags) {
+                       bool nullable, Diagnostics *diags) {
     SeedColumn *column = arena_create(loader->arena, SeedColumn);
     *column = (SeedColumn){.name = info->name,
                            .span = info->span,
                            .type = info->type,
                            .date_format = yaml_string(yaml_get(map, "date_format"), NULL, diags),
-                           .not_null = !yaml_bool(yaml_get(map, "nullable"), true, diags)};
+                           .not_null = !nullable};
     arena_append(loader->arena, &seed->seed->columns, column);
 }
 
@@ -49,15 +62,20 @@ static void read_column(Loader *loader, Node *node, const Yaml *name, const Yaml
                                 "nullable", "tests", node->seed ? "date_format" : NULL,
                                 NULL};
     bool is_map = details && details->kind == YAML_MAP;
-    yaml_check_keys(details, keys, SEVERITY_ERROR, diags);
+    config_check_keys(details, keys, "", diags);
     ColumnInfo *info = arena_create(loader->arena, ColumnInfo);
     *info = (ColumnInfo){name->text, name->span,
                          yaml_string(is_map ? yaml_get(details, "type") : details, NULL, diags),
                          yaml_string(yaml_get(details, "description"), NULL, diags)};
     arena_append(loader->arena, &node->columns, info);
+    bool nullable = yaml_bool(yaml_get(details, "nullable"), true, diags);
     if (node->seed)
-        pin_column(loader, node, info, details, diags);
-    note_tests(loader, (ColumnTest){node, info->name, .diags = diags}, yaml_get(details, "tests"));
+        pin_column(loader, node, info, details, nullable, diags);
+    ColumnTest test = {node, info->name, .diags = diags};
+    unsigned first = list_length(loader->column_tests);
+    note_tests(loader, test, yaml_get(details, "tests"));
+    if (!nullable && node->kind == NODE_MODEL)
+        note_not_null(loader, test, first, yaml_key(details, "nullable"));
 }
 
 void column_list_read(Loader *loader, Node *node, const Yaml *columns, Diagnostics *diags) {

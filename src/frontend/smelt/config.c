@@ -3,9 +3,38 @@
 #include "base/yaml_scalar.h"
 #include "frontend/smelt/loader.h"
 
+#define NO_PLANNER                                                                                 \
+    "this smelt has no maintenance planner: an incremental model is rebuilt by partition"
+
 static const char *const CONFIG_KEYS[] = {
     "name",   "version", "paths",        "targets",    "default_materialization",
     "models", "python",  "on_run_start", "on_run_end", NULL};
+
+/* Keys of the Rust implementation that would change the result, and what takes their place. */
+static const struct {
+    const char *key, *instead;
+} LACKING[] = {
+    {"model_paths", "list the folders under \"paths\""},
+    {"seed_paths", "list the folders under \"paths\""},
+    {"vars", NO_META_LANGUAGE},
+    {"generates", NO_META_LANGUAGE},
+    {"contract", NO_PLANNER},
+    {"unique_key", NO_PLANNER},
+    {"source_lateness", "for late data, set \"lookback\" under \"incremental\""},
+    {"data_latency", "for late data, set \"lookback\" under \"incremental\""},
+    {"schema_evolution", "when a definition changes, pass --keep-history or --full-refresh"},
+};
+
+static bool check_key(const Yaml *entry, const char *const *known, Diagnostics *diags) {
+    const Yaml *key = entry->keys[0];
+    for (size_t i = 0; i < G_N_ELEMENTS(LACKING); i++)
+        if (g_str_equal(key->text, LACKING[i].key)) {
+            diag_hint(diag_error(diags, key->span, "\"%s\" is not supported", key->text), "%s",
+                      LACKING[i].instead);
+            return false;
+        }
+    return yaml_check_keys(entry, known, SEVERITY_ERROR, diags);
+}
 
 bool config_check_keys(const Yaml *map, const char *const *known, const char *unused,
                        Diagnostics *diags) {
@@ -14,7 +43,7 @@ bool config_check_keys(const Yaml *map, const char *const *known, const char *un
     for (unsigned i = 0; map && map->kind == YAML_MAP && i < map->count; i++) {
         Yaml entry = {.kind = YAML_MAP, .count = 1, .keys = map->keys + i, .items = map->items + i};
         if (!g_strv_contains((const char *const *)passed_over, map->keys[i]->text))
-            all_known &= yaml_check_keys(&entry, known, SEVERITY_ERROR, diags);
+            all_known &= check_key(&entry, known, diags);
     }
     return all_known;
 }
@@ -79,7 +108,7 @@ static Yaml *parse_config(Loader *loader) {
     Yaml *config =
         source ? yaml_parse(loader->arena, span_whole(source), YAML_UNIQUE_KEYS, &found) : NULL;
     bool readable = config && (config->kind == YAML_NULL || yaml_expect(config, YAML_MAP, &found));
-    config_check_keys(config, CONFIG_KEYS, "maintenance probes unstable_schema", &found);
+    config_check_keys(config, CONFIG_KEYS, "maintenance probes state unstable_schema", &found);
     /* Which words of a misshapen file are passwords is not known, so none of it is quoted. */
     diagnostics_drop_excerpts(&found, CONFIG_PATH);
     diagnostics_move(loader->diags, &found);

@@ -67,8 +67,10 @@ void data_file_configure_source(Loader *loader, const Entry *entry) {
         data_file_refuse_aggregate(loader->diags, location_of_span(aggregate->span));
         map = NULL;
     }
-    config_check_keys(map, keys, "mutation_profile referential_integrity timeseries unique_key",
-                      loader->diags);
+    config_check_keys(
+        map, keys,
+        "mutation_profile referential_integrity retention timeseries unique_key watermark",
+        loader->diags);
     node->owner = yaml_string(yaml_get(map, "owner"), NULL, loader->diags);
     node->target = targets_pick(loader, yaml_get(map, "target"));
     describe(loader, node, map, loader->diags);

@@ -215,6 +215,10 @@ SqlRange *function_match(const Node *node, const Source *source, const SqlTokens
     int position = 0;
     for (SqlRange item = {0}; !found.errors && sql_next_item(tokens, callee.to, &item);)
         bind_argument(&call, function, item, &position, arguments);
+    unsigned after = sql_skip(tokens, callee.to);
+    if (sql_is(tokens, after, "passing") && sql_is(tokens, after + 2, "as"))
+        diag_hint(diag_error(&found, span_at(&call, after), "PASSING is not supported on a call"),
+                  "give the argument within the brackets, as name => value");
     for (unsigned i = 0; !found.errors && i < list_length(function->parameters); i++) {
         const Parameter *parameter = function->parameters->pdata[i];
         if (!arguments[i].to && !parameter->default_value.to)

@@ -7,6 +7,7 @@
 
 #define CONFIG_PATH "smelt.yml"
 #define ADDRESS_PREFIX "smelt."
+#define NO_META_LANGUAGE "this smelt has no meta-language: generate the SQL in a Python model"
 #define TABLE_KINDS (KIND(NODE_SOURCE) | KIND(NODE_SEED) | KIND(NODE_MODEL))
 
 /* What outlives loading, as the project's frontend_data. */

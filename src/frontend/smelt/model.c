@@ -93,7 +93,6 @@ static const Yaml *partition_setting(Layers layers, const char *key) {
 }
 
 static Partitioning *read_partitioning(Loader *loader, Layers layers, Span span) {
-
     Diagnostics *diags = loader->diags;
     const Yaml *column = partition_setting(layers, "partition_column");
     const Yaml *lookback = partition_setting(layers, "lookback");

@@ -10,12 +10,19 @@ static Node *find(const Project *project, const char *address, bool is_call) {
     return node && node->function && node->function->is_extern ? node : NULL;
 }
 
+static bool is_meta_function(const char *address) {
+    return g_regex_match_simple(
+        "^(config\\..*|columns_of|as_struct|(models|sources)\\.(all|with_tag))$", address, 0, 0);
+}
+
 static void report_unknown(const Project *project, const char *address, bool is_call, Span span,
                            Diagnostics *diags) {
     Diagnostic *error = diag_error(diags, span, "unknown %s \"smelt.%s\"",
                                    is_call ? "function" : "reference", address);
     if (g_str_equal(address, "ref") || g_str_equal(address, "source"))
         diag_hint(error, "refer to a table by its address, as in smelt.staging.orders");
+    else if (is_call && is_meta_function(address))
+        diag_hint(error, NO_META_LANGUAGE);
     else if (diagnostics_want_suggestions(diags)) {
         /* A name with dashes is cut short at the first, unless it is quoted. */
         const char *rest = span.source->text + span.end;

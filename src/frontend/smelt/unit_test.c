@@ -216,7 +216,10 @@ static void read_yaml_form(Reader *reader, const Yaml *map) {
     Node *node = reader->node;
     const Yaml *name = yaml_get(map, "model"), *cte = yaml_get(map, "target_cte");
     if (node->body.source)
-        diag_error(reader->diags, node->body, "a test in frontmatter has no SQL of its own");
+        diag_hint(
+            diag_error(reader->diags, node->body, "a test in frontmatter has no SQL of its own"),
+            "give mocks as rows under \"inputs\"; for a query that must find no rows, write "
+            "smelt.check NAME AS (query)");
     if (!config_check_keys(map, keys, "cases", reader->diags))
         return;
     if (!yaml_string(name, NULL, NULL) || !yaml_key(map, "expect")) {

@@ -43,7 +43,6 @@ bool partitions_column(Task *task, Columns columns, const char *name, Column *ou
     const Partitioning *partitioning = task->node->partitioning;
     int index = columns_find(columns, name);
     if (index < 0) {
-
         diag_suggest(diag_error(task->diags, partitioning->span,
                                 "the model has no column \"%s\" to partition by", name),
                      name, columns_names(task->arena, columns));

@@ -56,12 +56,20 @@ def test_written_templates():
 
 def test_time_zones():
     noon = "datetime.datetime(2024, 7, 1, 12, tzinfo=pytz.utc)"
+    zone = "pytz.timezone('Europe/Paris')"
+    winter = zone + ".localize(datetime.datetime(2024, 1, 1))"
     cases = {
         noon + ".astimezone(pytz.timezone('America/Lima')).strftime('%H %z')": "07 -0500",
         noon + ".astimezone(pytz.timezone('Europe/London')).strftime('%H %Z')": "13 BST",
         noon + ".timestamp()": "1719835200.0",
-        "pytz.timezone('Europe/Paris').localize(datetime.datetime(2024, 1, 1))":
-            "2024-01-01 00:00:00+01:00",
+        noon + " == datetime.datetime(2024, 7, 1, 12)": "False",
+        noon + ".astimezone(pytz.FixedOffset(-90))": "2024-07-01 10:30:00-01:30",
+        noon + f".replace(tzinfo={zone})": "2024-07-01 12:00:00+00:09",
+        winter: "2024-01-01 00:00:00+01:00",
+        winter + ".replace(month=7).strftime('%z %Z')": "+0100 CET",
+        f"{zone}.normalize({winter}.replace(month=7)).tzname()": "CEST",
+        zone + ".localize(datetime.datetime(2024, 10, 27, 2), true)": "2024-10-27 02:00:00+02:00",
+        f"{zone} == {zone}": "True",
     }
     assert render(["{{ %s }}" % text for text in cases]) == [[v, None] for v in cases.values()]
 

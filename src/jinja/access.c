@@ -145,3 +145,31 @@ Value value_call_method(Render *render, Value value, const char *name, const Val
     TRY(method, value_failed(value) ? FAILED : value_attribute(render, value, value_text(name)));
     return jinja_call(render, method, (Arguments){items, count, ABSENT});
 }
+
+typedef struct {
+    Object object;
+    const char *const *names;
+    Value items;
+} NamedTuple;
+
+static Value named_tuple_items(const void *self) {
+    return ((const NamedTuple *)self)->items;
+}
+
+static Value named_tuple_attribute(Render *render G_GNUC_UNUSED, const void *self,
+                                   const char *name) {
+    const NamedTuple *tuple = self;
+    for (size_t i = 0; tuple->names[i]; i++)
+        if (strcmp(name, tuple->names[i]) == 0)
+            return tuple->items.list->items[i];
+    return ABSENT;
+}
+
+Value named_tuple(Arena *arena, const char *const *names, const Value *items) {
+    static const Class CLASS = {"tuple", .attribute = named_tuple_attribute,
+                                .plain = named_tuple_items};
+    NamedTuple *tuple = arena_create(arena, NamedTuple);
+    *tuple = (NamedTuple){
+        {&CLASS}, names, value_sequence(arena, VALUE_TUPLE, items, g_strv_length((char **)names))};
+    return value_object(tuple);
+}

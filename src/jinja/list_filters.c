@@ -264,24 +264,8 @@ static Value slice(Call *call) {
     return slices;
 }
 
-/* A pair whose parts are also called `grouper` and `list`. */
-typedef struct {
-    Object object;
-    Value pair;
-} Group;
-
-static Value group_pair(const void *self) {
-    return ((const Group *)self)->pair;
-}
-
-static Value group_attribute(Render *render G_GNUC_UNUSED, const void *self, const char *name) {
-    bool is_list = strcmp(name, "list") == 0;
-    return is_list || strcmp(name, "grouper") == 0 ? group_pair(self).list->items[is_list] : ABSENT;
-}
-
-static const Class GROUP = {"tuple", .attribute = group_attribute, .plain = group_pair};
-
 static Value group_by(Call *call) {
+    static const char *const PARTS[] = {"grouper", "list", NULL};
     Render *render = call->render;
     TRY(items, copy_items(call, call->self));
     TRY(keys, keys_of(render, items, call->args[0], value_truth(call->args[2]), call->args[1]));
@@ -292,10 +276,9 @@ static Value group_by(Call *call) {
     for (uint32_t i = 0; i < items.list->count; i++) {
         if (i == 0 || !value_equal(keys.list->items[i - 1], keys.list->items[i])) {
             TRY(grouper, follow(render, items.list->items[i], call->args[0], call->args[1]));
-            Group *group = arena_create(call->arena, Group);
             members = value_list(call->arena);
-            *group = (Group){{&GROUP}, value_pair(call->arena, grouper, members)};
-            value_append(call->arena, groups, value_object(group));
+            value_append(call->arena, groups,
+                         named_tuple(call->arena, PARTS, (Value[]){grouper, members}));
         }
         value_append(call->arena, members, items.list->items[i]);
     }

@@ -51,6 +51,9 @@ static inline const void *value_as(Value value, const Class *class) {
     return value.kind == VALUE_OBJECT && value.object->class == class ? value.object : NULL;
 }
 
+/* A tuple whose items are also attributes. Borrows `names`, which ends in NULL. */
+Value named_tuple(Arena *arena, const char *const *names, const Value *items);
+
 /* Calls `value.name(items...)`. */
 Value value_call_method(Render *render, Value value, const char *name, const Value *items,
                         unsigned count);

@@ -121,11 +121,11 @@ static Syntax *parse_set(Parser *parser, Opening opening) {
     return node;
 }
 
-/* with = (target "=" expression ","?)* body end */
+/* with = (targets "=" expression ","?)* body end */
 static Syntax *parse_with(Parser *parser, Opening opening) {
     Syntax *node = syntax_new(parser, SYNTAX_WITH, NULL), **end = &node->items;
     while (parser_at(parser, TOKEN_NAME) || parser_at(parser, '(')) {
-        Syntax *set = syntax_new(parser, SYNTAX_SET, parse_target(parser));
+        Syntax *set = syntax_new(parser, SYNTAX_SET, parse_tuple(parser, parse_target));
         parser_expect(parser, parser_accept(parser, '='), "\"=\"");
         set->right = parse_expression(parser);
         end = syntax_chain(end, set);
@@ -204,10 +204,14 @@ static Syntax *parse_filter_block(Parser *parser, Opening opening) {
     return new_statement(parser, SYNTAX_PRINT, parse_capture(parser, opening, true));
 }
 
-/* do = tuple, and the same for print */
-static Syntax *parse_do(Parser *parser, Opening opening) {
-    SyntaxKind kind = strcmp(opening.name, "do") == 0 ? SYNTAX_DO : SYNTAX_PRINT;
-    return new_statement(parser, kind, parse_tuple(parser, parse_expression));
+/* do = tuple */
+static Syntax *parse_do(Parser *parser, Opening opening G_GNUC_UNUSED) {
+    return new_statement(parser, SYNTAX_DO, parse_tuple(parser, parse_expression));
+}
+
+/* print = expression */
+static Syntax *parse_print(Parser *parser, Opening opening G_GNUC_UNUSED) {
+    return new_statement(parser, SYNTAX_PRINT, parse_expression(parser));
 }
 
 static Syntax *parse_jump(Parser *parser, Opening opening) {
@@ -234,7 +238,7 @@ static const struct {
     {"call", parse_call_block},
     {"filter", parse_filter_block},
     {"with", parse_with},
-    {"print", parse_do},
+    {"print", parse_print},
     {"break", parse_jump},
     {"continue", parse_jump},
     {"autoescape", parse_unsupported},

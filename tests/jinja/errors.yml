@@ -24,3 +24,6 @@
 "{{ 2 ** 64 }}": "1:4: the integer does not fit in 64 bits"
 "{{ 9223372036854775808 }}": "1:4: the integer does not fit in 64 bits"
 "{{ '99999999999999999999' | int }}": "1:4: the integer does not fit in 64 bits"
+"{{ datetime.datetime.strptime('24-01', '%Y-%m') }}": '1:4: "24-01" does not match'
+"{{ datetime.datetime.strptime('2024', '%G') }}": '1:4: "strptime" does not support'
+"{{ 'UTC' in pytz.all_timezones }}": '1:13: "pytz.all_timezones" is not supported'

@@ -45,6 +45,25 @@ static Value chain(Call *call) {
     return all;
 }
 
+static Value chain_from_iterable(Call *call) {
+    TRY(iterables, value_items(call->render, call->args[0]));
+    call->rest = (Arguments){iterables.list->items, iterables.list->count, ABSENT};
+    return chain(call);
+}
+
+static Value chain_call(Render *render, const void *self G_GNUC_UNUSED, Arguments arguments) {
+    static const Native CHAIN = {"chain", "*", chain, 0};
+    return native_call(render, &CHAIN, ABSENT, arguments);
+}
+
+static Value find_chain(Render *render G_GNUC_UNUSED, const void *self G_GNUC_UNUSED,
+                        const char *name) {
+    static const Native METHODS[] = {{"from_iterable", "iterable", chain_from_iterable, 0}, {0}};
+    static const Class TYPE = {"type", METHODS, .call = chain_call};
+    static const Object CHAIN = {&TYPE};
+    return strcmp(name, "chain") == 0 ? value_object(&CHAIN) : ABSENT;
+}
+
 static Value repeat(Call *call) {
     return value_operate(call->render, OP_MULTIPLY,
                          value_sequence(call->arena, VALUE_LIST, call->args, 1), call->args[1]);
@@ -119,7 +138,10 @@ static bool choose_from(Choosing *choosing, int64_t place) {
         return true;
     }
     const Sequence *pool = choosing->pools.list->items[place % choosing->pools.list->count].list;
-    for (uint32_t i = 0; i < pool->count; i++) {
+    /* A combination leaves an item for each place after this one. */
+    int64_t spared =
+        choosing->call->native->variant == COMBINATIONS ? choosing->length - place - 1 : 0;
+    for (uint32_t i = 0; i + spared < pool->count; i++) {
         choosing->chosen[place] = i;
         choosing->row[place] = pool->items[i];
         if (!render_step(choosing->call->render) ||
@@ -144,7 +166,6 @@ static Value choose(Call *call) {
 }
 
 static const Native FUNCTIONS[] = {
-    {"chain", "*", chain, 0},
     {"zip_longest", "*", zip_longest, 0},
     {"repeat", "object times:i", repeat, 0},
     {"accumulate", "iterable", accumulate, 0},
@@ -158,4 +179,4 @@ static const Native FUNCTIONS[] = {
     {0},
 };
 
-const Object ITERTOOLS_MODULE = {&(const Class){"module", .methods = FUNCTIONS}};
+const Object ITERTOOLS_MODULE = {&(const Class){"module", FUNCTIONS, .attribute = find_chain}};

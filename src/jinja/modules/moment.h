@@ -4,10 +4,13 @@
 #include "base/calendar.h"
 #include "jinja/modules.h"
 
+/* As in pytz, a zone stands for one period of its rules, such as summer time. Only localizing and
+ * converting choose the period that fits a datetime. */
 typedef struct {
     Object object;
-    GTimeZone *rules; /* NULL for a fixed offset */
-    int offset;       /* the fixed one, in seconds east of UTC */
+    GTimeZone *rules;         /* NULL for a fixed offset */
+    int offset;               /* in seconds east of UTC */
+    const char *abbreviation; /* or NULL */
 } Zone;
 
 /* A date, a datetime, a time or a timedelta, by its class. */
@@ -15,7 +18,6 @@ typedef struct {
     Object object;
     int64_t micros;   /* on the wall clock: since 1970, since midnight, or in all */
     const Zone *zone; /* NULL if it is naive */
-    int offset;       /* of the wall clock, in seconds east of UTC */
 } Moment;
 
 extern const Class DATE_CLASS, DATETIME_CLASS, TIME_CLASS, TIMEDELTA_CLASS, ZONE_CLASS;
@@ -27,6 +29,20 @@ typedef struct {
     int64_t of[FIELD_COUNT];
 } Fields;
 
+static inline const Moment *moment_of(Value value) {
+    return (const Moment *)value.object;
+}
+static inline int64_t moment_day(const Moment *moment) {
+    return floor_divide(moment->micros, MICROS_PER_DAY);
+}
+static inline int64_t moment_time_of_day(const Moment *moment) {
+    return moment->micros - moment_day(moment) * MICROS_PER_DAY;
+}
+/* One that is naive counts as UTC. */
+static inline int64_t moment_instant(const Moment *moment) {
+    return moment->micros - (moment->zone ? moment->zone->offset : 0) * MICROS_PER_SECOND;
+}
+
 Fields moment_fields(const Moment *moment);
 /* False if the fields name no moment between the years 1 and 9999. */
 bool fields_to_micros(Fields fields, int64_t *micros);
@@ -35,16 +51,22 @@ Value moment_new(Arena *arena, Moment moment);
 Value moment_from_fields(Render *render, const Class *class, Fields fields, const Zone *zone);
 /* The datetime that `zone` shows at an instant. */
 Value moment_in_zone(Render *render, int64_t utc_micros, const Zone *zone);
+/* Fields from a call's arguments, which start at the field that its variant gives, over `fields`.
+ */
+Value moment_from_arguments(Call *call, const Class *class, Fields fields, const Zone *zone);
+#define CLOCK_PARAMETERS "hour:i minute:i second:i microsecond:i tzinfo"
+Value timedelta_new(Render *render, long double micros);
 
-/* The offset at an instant, or with `on_wall` at a reading of the wall clock. */
-int zone_offset(const Zone *zone, int64_t micros, bool on_wall);
+/* The period at an instant, with G_TIME_TYPE_UNIVERSAL. Otherwise `micros` is on the wall clock,
+ * and `type` decides an hour that the clocks repeat or skip. */
+const Zone *zone_at(Arena *arena, const Zone *zone, int64_t micros, GTimeType type);
 const Zone *zone_fixed(Arena *arena, int offset);
 /* The zone in an argument, or `fallback` for None. False, with an error, for any other value. */
 bool zone_argument(Render *render, Value value, const Zone *fallback, const Zone **zone);
 /* This machine's. */
 const Zone *zone_local(Arena *arena);
 
-/* Text: see moment_text.c. */
+/* moment_text.c, moment_parse.c */
 void zone_print_offset(GString *out, int offset, const char *separator);
 void moment_print(GString *out, const void *self, bool repr);
 void timedelta_print(GString *out, const void *self, bool repr);

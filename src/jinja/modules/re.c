@@ -1,15 +1,7 @@
-/* Python's re, on GRegex. The two dialects differ in little but the spelling of \Z. */
+/* Python's re, on GRegex. */
 #include "jinja/library.h"
 #include "jinja/modules.h"
-
-static const struct {
-    const char *letter, *name;
-    int value;
-    const char *option; /* that turns it on within a pattern */
-} FLAGS[] = {
-    {"A", "ASCII", 256, ""},       {"U", "UNICODE", 32, ""},    {"I", "IGNORECASE", 2, "(?i)"},
-    {"M", "MULTILINE", 8, "(?m)"}, {"S", "DOTALL", 16, "(?s)"}, {"X", "VERBOSE", 64, "(?x)"},
-};
+#include "jinja/modules/re_syntax.h"
 
 typedef struct {
     Object object;
@@ -103,26 +95,15 @@ static const Native MATCH_METHODS[] = {
     {0},
 };
 
-static const Class MATCH = {"re.Match", MATCH_METHODS, .item = match_item};
-
-typedef enum { ANYWHERE, AT_START, WHOLE } Anchor;
-
-static GRegex *compile(Render *render, const Pattern *pattern, Anchor anchor) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(FLAGS); i++)
-        g_string_append(text, pattern->flags & FLAGS[i].value ? FLAGS[i].option : "");
-    g_string_append(text, anchor == WHOLE ? "(?:" : "");
-    bool escaped = false;
-    for (const char *at = pattern->source.text; *at; escaped = !escaped && *at == '\\', at++)
-        g_string_append_c(text, escaped && *at == 'Z' ? 'z' : *at);
-    g_string_append(text, anchor == WHOLE ? ")\\z" : "");
-    g_autoptr(GError) error = NULL;
-    GRegex *regex =
-        g_regex_new(text->str, G_REGEX_NEWLINE_LF | (anchor ? G_REGEX_ANCHORED : 0), 0, &error);
-    if (!regex)
-        jinja_fail(render, "%s", error->message);
-    return regex;
+static Value match_attribute(Render *render, const void *self, const char *name) {
+    return strcmp(name, "string") == 0 ? ((const Match *)self)->subject
+           : value_present(dict_get(((const Match *)self)->names, name))
+               ? ABSENT
+               : jinja_fail(render, "\"%s\" of a match is not supported", name);
 }
+
+static const Class MATCH = {"re.Match", MATCH_METHODS, .attribute = match_attribute,
+                            .item = match_item};
 
 static Value group_names(Arena *arena, const GRegex *regex) {
     Value names = value_dict(arena);
@@ -149,19 +130,25 @@ static Value match_new(Arena *arena, const GMatchInfo *info, Value subject, Valu
 
 /* A list of the first `limit` matches of the pattern that is call->self; 0 means all. */
 static Value find_matches(const Call *call, Value subject, Anchor anchor, int64_t limit) {
-    g_autoptr(GRegex) regex = compile(call->render, (const Pattern *)call->self.object, anchor);
+    const Pattern *pattern = (const Pattern *)call->self.object;
+    g_autoptr(GRegex) regex =
+        re_compile(call->render, pattern->source.text, pattern->flags, anchor);
     if (!regex)
         return FAILED;
     Value matches = value_list(call->arena), names = group_names(call->arena, regex);
-    g_autoptr(GMatchInfo) info = NULL;
-    g_autoptr(GError) error = NULL;
-    bool found = g_regex_match_full(regex, subject.text, subject.length, 0, 0, &info, &error);
-    for (; found; found = matches.list->count != limit && g_match_info_next(info, &error)) {
+    for (int start = -1, end = 0; !limit || matches.list->count < limit;) {
+        /* After an empty match, a longer one may start at the same place. */
+        GRegexMatchFlags options = start == end ? G_REGEX_MATCH_NOTEMPTY_ATSTART : 0;
+        g_autoptr(GMatchInfo) info = NULL;
+        g_autoptr(GError) error = NULL;
+        if (!g_regex_match_full(regex, subject.text, subject.length, end, options, &info, &error))
+            return error ? jinja_fail(call->render, "%s", error->message) : matches;
         if (!render_step(call->render))
             return FAILED;
         value_append(call->arena, matches, match_new(call->arena, info, subject, names));
+        g_match_info_fetch_pos(info, 0, &start, &end);
     }
-    return error ? jinja_fail(call->render, "%s", error->message) : matches;
+    return matches;
 }
 
 static Value search(Call *call) {
@@ -315,10 +302,7 @@ static const Native FUNCTIONS[] = {
 };
 
 static Value flag(Render *render G_GNUC_UNUSED, const void *self G_GNUC_UNUSED, const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(FLAGS); i++)
-        if (strcmp(name, FLAGS[i].letter) == 0 || strcmp(name, FLAGS[i].name) == 0)
-            return value_int(FLAGS[i].value);
-    return ABSENT;
+    return re_flag(name);
 }
 
 const Object RE_MODULE = {&(const Class){"module", FUNCTIONS, .attribute = flag}};

@@ -1,11 +1,9 @@
 /* Columns whose type the user has declared. In a smelt project every cell must fit exactly. In a
  * dbt project the type is the engine's, which gets the text of any column that might not. */
+#include "seed/pin.h"
 #include "seed/reader.h"
 
 enum { ROOMY_PRECISION = 18 };
-
-/* What DuckDB makes of a bare DECIMAL. */
-static const ColumnType DUCKDB_DECIMAL = {TYPE_DECIMAL, 18, 3};
 
 static bool is_temporal(TypeKind kind) {
     return kind == TYPE_DATE || kind == TYPE_TIMESTAMP || kind == TYPE_TIMESTAMPTZ;
@@ -15,46 +13,6 @@ static bool is_one_of(const char *name, const char *const *names) {
     while (*names && g_ascii_strcasecmp(name, *names) != 0)
         names++;
     return *names;
-}
-
-static bool is_bare_decimal(const char *name) {
-    return is_one_of(name, (const char *const[]){"DECIMAL", "NUMERIC", NULL});
-}
-
-/* The engine would round a fraction to fit these, so the reader checks them as whole numbers. */
-static bool is_engine_integer(const char *name) {
-    return is_one_of(name, (const char *const[]){"TINYINT", "INT1", "HUGEINT", "INT128", "UTINYINT",
-                                                 "USMALLINT", "UINTEGER", "UBIGINT", "UHUGEINT",
-                                                 "LONG", "SHORT", "INT64", "INT32", NULL});
-}
-
-/* A dbt type without constraints such as "not null". */
-static char *without_constraints(const char *type) {
-    g_autofree char *lower = g_ascii_strdown(type, -1);
-    const char *const starts[] = {" not ",    " null",  " primary ",    " unique",
-                                  " default", " check", " references ", " constraint "};
-    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
-        char *found = strstr(lower, starts[i]);
-        if (found)
-            *found = '\0';
-    }
-    return g_strdup(g_strstrip(lower));
-}
-
-/* The type that cells are checked against. A DECIMAL of precision 0 is as wide as they need. */
-static ColumnType parse_pin(const SeedSettings *settings, const char *pin) {
-    bool dbt = seed_follows_dbt(settings), duckdb = settings->rules == SEED_RULES_DBT_COPY;
-    g_autofree char *name = dbt ? without_constraints(pin) : g_strdup(pin);
-    if (is_bare_decimal(name))
-        return duckdb ? DUCKDB_DECIMAL : (ColumnType){.kind = TYPE_DECIMAL};
-    if (is_engine_integer(name))
-        return (ColumnType){TYPE_DECIMAL, DECIMAL_DIGIT_LIMIT, 0};
-    if (dbt && !duckdb && g_str_equal(name, "float"))
-        return (ColumnType){.kind = TYPE_DOUBLE}; /* as PostgreSQL has it */
-    ColumnType type = column_type_parse(name);
-    if (type.kind == TYPE_BLOB || type.kind == TYPE_UNKNOWN)
-        type.kind = TYPE_OTHER;
-    return type;
 }
 
 bool seed_plan_field(Seed *seed, Field *field, Diagnostics *diags) {
@@ -69,7 +27,7 @@ bool seed_plan_field(Seed *seed, Field *field, Diagnostics *diags) {
         field->pin = arena_strdup(
             seed->arena, column_type_name((ColumnType){.kind = moment_format_type(format)}).text);
     if (field->pin)
-        field->pinned = parse_pin(settings, field->pin);
+        field->pinned = pin_parse(settings, field->pin).type;
 
     TypeKind kind = field->pinned.kind;
     bool text = kind == TYPE_VARCHAR || kind == TYPE_OTHER;
@@ -159,7 +117,8 @@ static const char *misfit_hint(const Field *field, const char *text) {
                      "an offset"
                    : "all cells must be real dates in one spelling: correct it, set `date_format`, "
                      "or list it in `null_values`";
-    if (column_type_is_numeric(field->pinned) && kind & KINDS_NUMERIC)
+    if (field->pinned.kind == TYPE_OTHER ||
+        (column_type_is_numeric(field->pinned) && kind & KINDS_NUMERIC))
         return "nothing is rounded or cut to make it fit: correct it, or widen the type";
     if (column_type_is_numeric(field->pinned) && strpbrk(text, G_CSET_DIGITS))
         return "correct it, or say how numbers are written with `decimal_separator` and "
@@ -249,43 +208,15 @@ static bool choose_spelling(Seed *seed, Field *field, Diagnostics *diags) {
     return false;
 }
 
-/* The digits after a point that the engine keeps when it casts text to a time, or to an array of
- * numbers. -1 for a type that it does not round to. */
-static int digits_kept(const SeedSettings *settings, const char *pin) {
-    g_autofree char *name = g_strstrip(g_ascii_strup(pin, (gssize)strcspn(pin, "[")));
-    ColumnType element = parse_pin(settings, name);
-    if (column_type_is_numeric(element))
-        return element.kind == TYPE_FLOAT || element.kind == TYPE_DOUBLE || is_bare_decimal(name)
-                   ? -1
-                   : element.scale;
-    if (!g_str_has_prefix(name, "TIME"))
-        return -1;
-    const char *size = strchr(name, '(');
-    return size                            ? g_ascii_digit_value(size[1])
-           : g_str_has_suffix(name, "_S")  ? 0
-           : g_str_has_suffix(name, "_MS") ? 3
-           : g_str_has_suffix(name, "_NS") ? 9
-                                           : 6;
-}
-
-static bool has_more_digits(const char *text, size_t length, int kept) {
-    for (int place = -1; length--; text++) {
-        place = *text == '.' ? 0 : place >= 0 && g_ascii_isdigit(*text) ? place + 1 : -1;
-        if (place > kept && *text != '0')
-            return true;
-    }
-    return false;
-}
-
-static bool check_cast_is_exact(Seed *seed, const Field *field, Diagnostics *diags) {
-    int kept = digits_kept(seed->settings, field->pin);
+static bool check_cast_is_exact(Seed *seed, const Field *field, const Pin *pin,
+                                Diagnostics *diags) {
     const Chunk *chunk = &seed->cursor.chunk;
-    for (size_t extent = 0; kept >= 0 && extent < seed->extents->len && seed_visit(seed, extent);
-         extent++)
+    for (size_t extent = 0;
+         pin_may_lose(pin) && extent < seed->extents->len && seed_visit(seed, extent); extent++)
         for (size_t row = 0; row < chunk->row_count; row++) {
             Cell cell;
             chunk_cells(chunk, field->index, row, 1, field->use, &cell);
-            if (has_more_digits(chunk->text + cell.start, cell.length, kept))
+            if (pin_loses(pin, chunk->text + cell.start, cell.length))
                 return report_misfit(seed, field, seed_sight(seed, row, cell), diags);
         }
     return true;
@@ -303,9 +234,10 @@ bool seed_settle_pinned(Seed *seed, Field *field, Diagnostics *diags) {
     }
     ColumnType *type = &column->type;
     *type = field->pinned;
-    if (type->kind == TYPE_OTHER && !check_cast_is_exact(seed, field, diags))
+    Pin pin = pin_parse(seed->settings, field->pin);
+    if (!check_cast_is_exact(seed, field, &pin, diags))
         return false;
-    if (type->kind == TYPE_OTHER || is_engine_integer(field->pin))
+    if (pin.needs_name)
         column->engine_type = field->pin;
     if (type->kind == TYPE_INTEGER && tally->traits & TRAIT_OVER_32_BITS)
         type->kind = TYPE_BIGINT;

@@ -111,3 +111,33 @@
       settings: 'columns: {sizes: "INTEGER[]"}'
       fails: true
       says: ["t.csv:3:1", does not fit]
+
+- name: no-name-of-a-type-lets-the-engine-round
+  steps:
+    - csv: "n\n1.23456\n"
+      settings: {columns: {n: INTEGER NOT NULL}}
+      fails: true
+      says: ["t.csv:2:1"]
+    - {settings: {columns: {n: "DECIMAL(9,2) NOT NULL"}}, fails: true, says: ["t.csv:2:1"]}
+    - {settings: {columns: {n: NUMERIC UNIQUE}}, fails: true, says: ["t.csv:2:1"]}
+    - {settings: {columns: {n: "DEC(9,2)"}}, fails: true, says: ["t.csv:2:1"]}
+    - {settings: {columns: {n: UINT8}}, fails: true, says: ["t.csv:2:1"]}
+    - {settings: {columns: {n: BIGNUM}}, fails: true, says: ["t.csv:2:1"]}
+    - {settings: {columns: {n: DEC}}, rows: [["1.23456"]]}
+    - {settings: {columns: {n: "DECIMAL(9,5) NOT NULL"}}, columns: {n: "DECIMAL(9,5)"}}
+    - {csv: "n\n[1.5]\n", settings: {columns: {n: INT ARRAY}}, fails: true, says: ["t.csv:2:1"]}
+    - {csv: "n\n[1.2345]\n", settings: {columns: {n: "DECIMAL[]"}}, fails: true, says: ["t.csv:2:1"]}
+    - {csv: "n\n7\n", settings: {columns: {n: UINT8}}, columns: {n: UTINYINT}, rows: [["7"]]}
+
+- name: no-name-of-a-type-lets-the-engine-cut-a-time
+  steps:
+    - csv: "t\n2024-01-31 10:00:00.1234+02\n"
+      settings: {columns: {t: TIMESTAMP(6)}}
+      fails: true
+      says: ["t.csv:2:1"]
+    - csv: "t\n2024-01-31 10:00:00.1234+00:00\n"
+      rows: [["2024-01-31 10:00:00.1234"]]
+    - {settings: {columns: {t: DATETIME(3)}}, fails: true, says: ["t.csv:2:1"]}
+    - {settings: {columns: {t: TIME}}, fails: true, says: ["t.csv:2:1"]}
+    - {csv: "t\n10:00:00-05\n", fails: true, says: ["t.csv:2:1"]}
+    - {settings: {columns: {t: TIMETZ}}, rows: [["10:00:00-05"]]}

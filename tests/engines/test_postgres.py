@@ -3,12 +3,12 @@
 import random
 import signal
 import socket
-import time
 from decimal import Decimal
 from urllib.parse import quote
 
 import pytest
 
+from engines.waiting import wait_for
 from support.project import DATABASE
 
 pytestmark = pytest.mark.engines
@@ -55,13 +55,6 @@ def pg(project_on, tmp_path):
     return project.write(project.base_files(is_dbt=False))
 
 
-def wait_for(pg, select):
-    deadline = time.monotonic() + 60
-    while not pg.rows(select):
-        assert time.monotonic() < deadline, select
-        time.sleep(0.01)
-
-
 SLEEPERS = "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
 
 
@@ -72,7 +65,7 @@ def slow_run(pg):
     pg.write({"models/t.sql": TABLE + "SELECT 2 AS id FROM pg_sleep(600)"})
     with pg.start("run") as process:
         try:
-            wait_for(pg, SLEEPERS)
+            wait_for(lambda: pg.rows(SLEEPERS))
             pg.write({"models/t.sql": TABLE + "SELECT 3 AS id"})
             yield process
         finally:
@@ -150,7 +143,7 @@ def test_a_second_writer_is_refused_but_not_a_reader(pg, slow_run, tmp_path):
 def test_a_stopped_run_stops_the_server_and_changes_nothing(pg, slow_run, how):
     slow_run.send_signal(how)
     assert slow_run.wait(60) != 0
-    wait_for(pg, f"SELECT 1 WHERE NOT EXISTS ({SLEEPERS})")
+    wait_for(lambda: not pg.rows(SLEEPERS))
     assert pg.rows("TABLE t") == [["1"]]
     pg.run("run")
     assert pg.rows("TABLE t") == [["3"]]
@@ -161,6 +154,28 @@ def test_a_lost_connection(pg, slow_run):
     _, errors = slow_run.communicate(timeout=60)
     assert slow_run.returncode == 1 and b'lost the connection to target "dev"' in errors
     assert pg.rows("TABLE t") == [["1"]]
+
+
+def end_connections(pg, condition):
+    pg.rows("SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity "
+            f"WHERE application_name = 'smelt' AND {condition}")
+
+
+def test_a_run_whose_idle_connection_is_cut_still_keeps_others_out(pg, slow_run):
+    end_connections(pg, "state = 'idle'")
+    assert "another smelt run is writing" in pg.run("run", code=(1, 2)).stderr
+
+
+def test_a_run_that_loses_every_connection_writes_no_more(pg):
+    pg.write({"models/a.sql": TABLE + "SELECT 1 AS id FROM pg_sleep(600)",
+              "models/b.sql": "SELECT 1 AS id"})
+    with pg.start("run", "--threads", "1") as process:
+        wait_for(lambda: pg.rows(SLEEPERS))
+        end_connections(pg, "state = 'idle'")
+        end_connections(pg, "state = 'active'")
+        _, errors = process.communicate(timeout=60)
+    assert process.returncode == 1 and b'lost the lock on target "dev"' in errors
+    assert pg.rows("SELECT to_regclass('b')") == [[None]]
 
 
 def url_target(pg, url):

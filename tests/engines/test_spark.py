@@ -7,13 +7,13 @@ import signal
 import ssl
 import subprocess
 import threading
-import time
 from pathlib import Path
 
 import pytest
 
 from engines.on_spark import TOKEN
 from engines.relay import relay_to
+from engines.waiting import wait_for
 from support import cases
 from support.project import Project
 
@@ -36,13 +36,6 @@ def spark(project_on, tmp_path):
 
 def point_at(project, port=None, **options):
     project.write(project.base_files(is_dbt=False, **project.target(port, **options)))
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def test_token(spark):

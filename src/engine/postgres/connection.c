@@ -1,4 +1,4 @@
-/* Reaches the server, and keeps other writers away from the target. */
+/* Reaches the server, and sets up each session. */
 #include "base/embedded.h"
 #include "engine/postgres/attachments.h"
 
@@ -9,6 +9,7 @@ typedef struct {
     EngineAccess access;
     /* Holds the writer's lock. It stays idle, so the server sees at once when this process dies. */
     Session *guard;
+    int run; /* names the guard to the other sessions */
 } PgEngine;
 
 /* What the target's own options may override. Keep-alives find a silent network within a minute. */
@@ -89,15 +90,17 @@ static bool configure(Session *session, Diagnostics *diags) {
 static void ignore_notice(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *notice) {}
 
 Session *pg_connect(Engine *engine, Diagnostics *diags) {
+    const PgEngine *own = (PgEngine *)engine;
     PgSession *session = g_new0(PgSession, 1);
     session->base.engine = engine;
-    session->read_only = ((PgEngine *)engine)->access == ACCESS_READ;
+    session->read_only = own->access == ACCESS_READ;
     session->load_stamps = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     session->connection = dial(engine->target);
     session->cancel = PQgetCancel(session->connection);
     PQsetNoticeProcessor(session->connection, ignore_notice, NULL);
     if (check_connected(engine->target, session->connection, diags) &&
-        configure(&session->base, diags))
+        configure(&session->base, diags) &&
+        (!own->guard || pg_join_lock(&session->base, own->run, diags)))
         return &session->base;
     pg_disconnect(&session->base);
     return NULL;
@@ -117,28 +120,10 @@ void pg_interrupt(Session *session) {
     PQcancel(pg_session(session)->cancel, ignored, sizeof ignored);
 }
 
-/* The short wait lets the server finish with a run that has just ended. */
-static bool lock_target(Session *guard, Diagnostics *diags) {
-    const Target *target = guard->engine->target;
-    g_autoptr(Arena) arena = arena_new();
-    g_auto(Diagnostics) refusal = {0};
-    if (session_run(guard, &refusal,
-                    "SET idle_session_timeout = 0; SET LOCAL lock_timeout = '250ms'; "
-                    "SELECT pg_advisory_lock(%d, hashtext(%s))",
-                    PG_WRITER_LOCK, dialect_string(&DIALECT_POSTGRES, arena, target->schema)))
-        return true;
-    if (g_strcmp0(diagnostics_first_error(&refusal)->code, "55P03") == 0)
-        diag_hint(diag_error(diags, NO_SPAN, "another smelt run is writing to target \"%s\"",
-                             target->name),
-                  "wait for it to finish; it may be on another machine");
-    else
-        diagnostics_move(diags, &refusal);
-    return false;
-}
-
 static bool start_writing(PgEngine *engine, Diagnostics *diags) {
     engine->guard = pg_connect(&engine->base, diags);
-    if (!engine->guard || !lock_target(engine->guard, diags))
+    engine->run = g_random_int_range(0, G_MAXINT32);
+    if (!engine->guard || !pg_lock_target(engine->guard, engine->run, diags))
         return false;
     LIST_EACH (char, statement, engine->base.target->setup)
         if (!session_run(engine->guard, diags, "%s", statement))

@@ -14,7 +14,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
 #define PG_EPOCH_MICROS (PG_EPOCH_DAYS * MICROS_PER_DAY)
 
 /* The first half of each advisory lock's key. */
-enum { PG_WRITER_LOCK = 0x736d6c74, PG_REBUILD_LOCK, PG_FOREIGN_KEY_LOCK };
+enum {
+    PG_WRITER_LOCK = 0x736d6c74,
+    PG_REBUILD_LOCK,
+    PG_FOREIGN_KEY_LOCK,
+    PG_SESSIONS_LOCK,
+    PG_RUN_LOCK,
+};
 
 typedef struct {
     Session base;
@@ -56,6 +62,13 @@ bool pg_close(Engine *engine, Diagnostics *diags);
 Session *pg_connect(Engine *engine, Diagnostics *diags);
 void pg_disconnect(Session *session);
 void pg_interrupt(Session *session);
+
+/* writer_lock.c. `run` is a number that no other run has. */
+
+/* Keeps other runs off the target for as long as `guard`, or any session that joins it, lasts. */
+bool pg_lock_target(Session *guard, int run, Diagnostics *diags);
+/* Fails if that run's guard is gone. */
+bool pg_join_lock(Session *session, int run, Diagnostics *diags);
 
 /* statement.c */
 

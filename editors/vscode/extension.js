@@ -18,7 +18,9 @@ function start() {
       },
     },
   );
-  return client.start();
+  return client.start().catch((error) => {
+    vscode.window.showErrorMessage(`${error}. Set "smelt.path" to the smelt program's full path.`);
+  });
 }
 
 async function stop() {

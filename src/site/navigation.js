@@ -16,7 +16,7 @@ function listEntry(node, label, reason) {
 function nameInFolder({ name, folder }) {
   const segments = name.split(".");
   const last = segments.pop();
-  return folder.endsWith(`/${segments.join("/")}`) ? last : name;
+  return `/${folder}`.endsWith(`/${segments.join("/")}`) ? last : name;
 }
 
 function folderList() {

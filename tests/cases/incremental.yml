@@ -174,3 +174,10 @@
         smelt.yml: "targets: {dev: {type: duckdb, settings: {timezone: Asia/Tokyo}}}"
       run: run --full-refresh
       rows: {FROM daily: [["2025-03-02"]]}
+
+- name: a verbose run shows the filter on the partitions
+  files:
+    models/d.sql: "---\nincremental: {partition_column: day}\n---\nSELECT DATE '2025-03-01' AS day"
+  steps:
+    - run: run --verbose --start 2025-03-01 --end 2025-03-02
+      says: [">= CAST('2025-03-01' AS DATE)", "< CAST('2025-03-02' AS DATE)"]

@@ -428,3 +428,10 @@
     - {write: {models/b.sql: "---\ncolumns: {x: {data_latency: 1 day}}\n---\nSELECT 1"}, run: ls, exit: 2, says: lookback}
     - {write: {models/b.sql: "SELECT smelt.functions.f() PASSING x AS (1)"}, run: ls, exit: 2, says: "name => value"}
     - {write: {models/b.sql: "SELECT smelt.functions.f(1) passing"}, run: ls}
+
+- name: a sidecar that has lost its seed is said to be a source
+  files:
+    models/prices_2025.csv: "n\n1\n"
+    models/prices.yml: "delimiter: ';'"
+  steps:
+    - {run: ls, exit: 2, says: "models/prices.yml: note: this file is read as a source"}

@@ -67,10 +67,12 @@ void data_file_configure_source(Loader *loader, const Entry *entry) {
         data_file_refuse_aggregate(loader->diags, location_of_span(aggregate->span));
         map = NULL;
     }
-    config_check_keys(
-        map, keys,
-        "mutation_profile referential_integrity retention timeseries unique_key watermark",
-        loader->diags);
+    if (!config_check_keys(
+            map, keys,
+            "mutation_profile referential_integrity retention timeseries unique_key watermark",
+            loader->diags))
+        diag_at(loader->diags, SEVERITY_NOTE, location_of_file(node->path),
+                "this file is read as a source, since no seed of its name lies beside it");
     node->owner = yaml_string(yaml_get(map, "owner"), NULL, loader->diags);
     node->target = targets_pick(loader, yaml_get(map, "target"));
     describe(loader, node, map, loader->diags);

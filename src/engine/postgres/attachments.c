@@ -46,6 +46,12 @@ void attachments_free(Attachments *attachments) {
         arena_free(attachments->arena);
 }
 
+void attachments_give_up(Attachments *attachments, const char *labels) {
+    LIST_EACH (Attachment, item, attachments->items)
+        if (strstr(labels, item->label))
+            item->make = "";
+}
+
 static AttachedKinds kind_of(const Attachment *item) {
     if (item->role == ROLE_REFERENCE)
         return ATTACHED_REFERENCES;

@@ -21,6 +21,8 @@ Attachments *attachments_read(Session *session, const char *relation, const char
 void attachments_free(Attachments *attachments);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attachments, attachments_free)
 
+/* Those whose label is within `labels` will be taken off like the rest, and not put back. */
+void attachments_give_up(Attachments *attachments, const char *labels);
 /* Fails, naming it, if something could not be put on a new relation whatever its columns. */
 bool attachments_check_movable(const Attachments *attachments, Diagnostics *diags);
 bool attachments_remove(Session *session, const Attachments *attachments, AttachedKinds kinds,

@@ -35,7 +35,8 @@ bool pg_inspect(Session *session, Relation relation, Arena *arena, PgRelation *o
                             .watched = pg_is_true(result, 0, 4),
                             .hides_rows = pg_is_true(result, 0, 5),
                             .referenced = pg_is_true(result, 0, 6),
-                            .references = pg_is_true(result, 0, 7)};
+                            .references = pg_is_true(result, 0, 7),
+                            .hashed_indexes = pg_cell(result, 0, 8, arena)};
     return result != NULL;
 }
 

@@ -9,6 +9,10 @@ SELECT CASE relkind WHEN 'v' THEN 'VIEW' WHEN 'm' THEN 'MATERIALIZED VIEW'
        row_security_active(c.oid),
        relhastriggers AND EXISTS (SELECT FROM pg_constraint WHERE confrelid = c.oid),
        relhastriggers AND EXISTS (
-           SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f')
+           SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f'),
+       CASE WHEN relhasindex AND relkind = 'r' THEN (
+           SELECT string_agg(format('index "%s"', i.relname), ' ')
+           FROM pg_index JOIN pg_class i ON i.oid = indexrelid
+           WHERE indrelid = c.oid AND i.relname ~ '^[0-9a-f]{32}$') END
 FROM pg_class c
 WHERE oid = to_regclass($1) AND relkind IN ('r', 'p', 'f', 'v', 'm')

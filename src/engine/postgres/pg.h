@@ -122,6 +122,8 @@ typedef struct {
     bool hides_rows; /* row security applies to this user */
     bool referenced; /* a foreign key leads to it */
     bool references; /* a foreign key leads from it */
+    /* The labels of its indexes that are named by a hash, as dbt's `indexes` are; or NULL. */
+    const char *hashed_indexes;
 } PgRelation;
 
 bool pg_inspect(Session *session, Relation relation, Arena *arena, PgRelation *out,

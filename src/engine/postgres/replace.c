@@ -119,13 +119,27 @@ bool pg_announce(Session *session, Relation relation, Diagnostics *diags) {
 
 /* A model's hooks were written for a table made a moment ago. So were a seed's, under a full
  * refresh. */
+static bool counts_as_new(const Replacement *replacement) {
+    return replacement->select || replacement->drop_dependents;
+}
+
 static bool hooks_expect_bare_table(const Replacement *replacement) {
-    return replacement->will_be_altered && (replacement->select || replacement->drop_dependents);
+    return replacement->will_be_altered && counts_as_new(replacement);
+}
+
+/* A project that stores no state is dbt's. There hooks make the indexes that `indexes` lists, so
+ * one that they do not make again has left the list. */
+static bool renews_indexes(const Job *job) {
+    return job->old.hashed_indexes && !job->replacement->state && counts_as_new(job->replacement);
 }
 
 static Attachments *read_attachments(Job *job) {
-    return attachments_read(job->session, job->old.sql, relation_kind_word(job->replacement->kind),
-                            job->replacement->drop_dependents, job->diags);
+    Attachments *attachments =
+        attachments_read(job->session, job->old.sql, relation_kind_word(job->replacement->kind),
+                         job->replacement->drop_dependents, job->diags);
+    if (attachments && renews_indexes(job))
+        attachments_give_up(attachments, job->old.hashed_indexes);
+    return attachments;
 }
 
 /* Restores `kinds`, but leaves to `settle` what hooks may make themselves. */
@@ -209,7 +223,7 @@ static bool force_row_security(Job *job, bool force) {
  * taken off meanwhile, as they would refuse the deletion or pass it on to their own tables. */
 static bool refill(Job *job, const char *condition) {
     AttachedKinds kinds = job->old.referenced ? ATTACHED_REFERENCES : 0;
-    if (hooks_expect_bare_table(job->replacement) && !job->old.partitioned)
+    if ((hooks_expect_bare_table(job->replacement) || renews_indexes(job)) && !job->old.partitioned)
         kinds |= ATTACHED_OBJECTS;
     if ((job->old.referenced || job->old.references) && !take_turn(job))
         return false;
@@ -296,7 +310,8 @@ bool pg_replace(Session *session, const Replacement *replacement, int64_t *rows,
 
 bool pg_overwrite(Session *session, const Overwrite *overwrite, int64_t *rows, Diagnostics *diags) {
     g_autoptr(Arena) arena = arena_new();
-    Replacement part = {overwrite->relation, RELATION_TABLE, .select = overwrite->select};
+    Replacement part = {overwrite->relation, RELATION_TABLE, .select = overwrite->select,
+                        .state = overwrite->state};
     Job job = {session, &part, arena, diags, .rows = -1};
     bool ok = pg_inspect(session, part.relation, arena, &job.old, diags) &&
               stage(&job, part.select) && refill(&job, overwrite->condition) && drop_stage(&job) &&

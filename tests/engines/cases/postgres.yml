@@ -113,6 +113,26 @@
       rows:
         SELECT indexname FROM pg_indexes WHERE tablename = 'm' ORDER BY 1: [[by_hand], [m_n_idx], [m_pkey]]
 
+- name: a model's indexes follow its config, and any other stays
+  engines: [postgres]
+  kind: dbt
+  files:
+    models/m.sql: "{{ config(materialized='table', indexes=[{'columns': ['a'], 'unique': true}]) }} SELECT 1 AS a, 2 AS b"
+  steps:
+    - run: run
+    - sql: CREATE INDEX by_hand ON m (a, a); CREATE INDEX "0123456789abcdef0123456789abcdef" ON m (b)
+      write: {models/m.sql: "{{ config(materialized='table') }} SELECT 1 AS a, 2 AS b UNION ALL SELECT 1, 3"}
+      run: run
+      rows: {SELECT indexname FROM pg_indexes WHERE tablename = 'm': [[by_hand]]}
+    - write: {models/m.sql: "{{ config(materialized='table', indexes=[{'columns': ['b']}]) }} SELECT 1 AS a, 2 AS b"}
+      run: run
+    - write: {models/m.sql: "{{ config(materialized='table', indexes=[{'columns': ['c']}]) }} SELECT 1 AS a, 2 AS c"}
+      run: run
+      rows:
+        SELECT substring(indexdef FROM 'btree.*') FROM pg_indexes WHERE tablename = 'm' ORDER BY 1:
+          [["btree (a, a)"], [btree (c)]]
+    - {sql: DROP INDEX by_hand, write: {models/m.sql: SELECT 3 AS a}, run: run, rows: {TABLE m: [[3]]}}
+
 - name: hooks may add generated columns on every run
   engines: [postgres]
   kind: dbt

@@ -2,6 +2,7 @@
  * lacks the target's tables, files, extensions and dialect. In doubt, an error is excused. */
 #include "analysis/query.h"
 
+#include "analysis/outline.h"
 #include "project/function.h"
 
 /* Words that another engine reads as something other than a column of the table. */
@@ -42,9 +43,11 @@ static bool is_missing_column(const Diagnostic *error) {
 }
 
 /* Other engines name an expression without an alias after its function, its keyword or the column
- * that it casts. This says whether the name at `offset` may be that of such an expression. */
+ * or type of a cast. This says whether the name at `offset` may be that of such an expression. */
 static bool may_name_expression(const Query *query, const char *select, size_t offset) {
     g_auto(SqlTokens) tokens = query_tokens(query, select);
+    if (outline_has_unnamed(query, &tokens, query->compilation.arena))
+        return true;
     unsigned missing = 0;
     while (missing < tokens.count && tokens.items[missing].start < offset)
         missing++;
@@ -53,8 +56,7 @@ static bool may_name_expression(const Query *query, const char *select, size_t o
     const char *name = sql_name(query->compilation.arena, &tokens, missing);
     bool names_outputs = false, found = strcmp(name, "?column?") == 0;
     for (unsigned i = 0; i < tokens.count; i++) {
-        names_outputs |= sql_is_any(&tokens, i, "group order") ||
-                         (sql_is(&tokens, i, "(") && sql_is(&tokens, i + 1, "select"));
+        names_outputs |= sql_is_any(&tokens, i, "group order");
         bool is_cast =
             sql_is(&tokens, i + 1, "as") && sql_is(&tokens, tokens.items[i].parent - 1, "cast");
         found |= i != missing && sql_is(&tokens, i, name) &&

@@ -13,6 +13,7 @@ typedef struct {
     GArray *columns;   /* of Column */
     GHashTable *taken; /* their names, in lower case */
     unsigned steps;
+    bool has_unnamed;
 } Outline;
 
 static bool same_name(const SqlTokens *tokens, unsigned left, unsigned right) {
@@ -72,6 +73,10 @@ static SqlRange block_around(const SqlTokens *tokens, unsigned at) {
         block.from = i + 1;
     }
     return block;
+}
+
+bool outline_opens_cte(const SqlTokens *tokens, unsigned open) {
+    return sql_is(tokens, open, "(") && sql_is_any(tokens, open - 1, "as materialized");
 }
 
 GArray *outline_from(const Query *query, const SqlTokens *tokens, unsigned at) {
@@ -145,6 +150,8 @@ static void add_item(Outline *outline, SqlRange item) {
              (sql_path_end(tokens, item.from) == item.to || sql_is(tokens, last - 1, "as") ||
               (sql_is(tokens, last - 1, ")") && !sql_is(tokens, last, "end"))))
         add_name(outline, last);
+    else
+        outline->has_unnamed = true;
 }
 
 /* The first SELECT names the columns, and those of CTEs are in brackets. */
@@ -175,7 +182,7 @@ static Outline outline_start(const Query *query, const SqlTokens *tokens, Arena 
                      arena,
                      g_array_new(FALSE, FALSE, sizeof(Column)),
                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                     0};
+                     .steps = 0};
 }
 
 static Columns outline_finish(Outline *outline) {
@@ -205,6 +212,16 @@ Columns outline_outputs(const Query *query, const SqlTokens *tokens, unsigned at
     else if (sql_is_any(tokens, clause, "group having qualify"))
         add_query(&outline, block.from);
     return outline_finish(&outline);
+}
+
+bool outline_has_unnamed(const Query *query, const SqlTokens *tokens, Arena *arena) {
+    Outline outline = outline_start(query, tokens, arena);
+    for (unsigned i = 0; i < tokens->count; i++)
+        if (outline_opens_cte(tokens, i) ||
+            (tokens->items[i].starts_table && sql_is(tokens, i, "(")))
+            add_query(&outline, i + 1);
+    outline_finish(&outline);
+    return outline.has_unnamed;
 }
 
 Columns outline_columns(const Query *query, const char *sql, Columns declared, Arena *arena) {

@@ -16,6 +16,8 @@ typedef struct {
 
 /* These take the tokens of what `query` has compiled, with tables marked. */
 
+/* Whether the token is the bracket around a CTE's query. */
+bool outline_opens_cte(const SqlTokens *tokens, unsigned open);
 /* The tables directly in the SELECT that holds the token `at`, as an array of FromItem that the
  * caller frees. */
 GArray *outline_from(const Query *query, const SqlTokens *tokens, unsigned at);
@@ -25,6 +27,9 @@ Columns outline_table(const Query *query, const SqlTokens *tokens, const FromIte
 /* The columns that a SELECT gives, if the token `at` is in one of its clauses that may name them.
  */
 Columns outline_outputs(const Query *query, const SqlTokens *tokens, unsigned at, Arena *arena);
+
+/* Whether a CTE, or a subquery in a FROM clause, selects something that it gives no name. */
+bool outline_has_unnamed(const Query *query, const SqlTokens *tokens, Arena *arena);
 
 /* `declared`, and after them the other columns of the whole of `sql`. */
 Columns outline_columns(const Query *query, const char *sql, Columns declared, Arena *arena);

@@ -91,15 +91,11 @@ static void add_table(Search *search, const FromItem *item) {
     g_ptr_array_add(search->scope.tables, table);
 }
 
-static bool is_cte_body(const SqlTokens *tokens, unsigned open) {
-    return sql_is(tokens, open, "(") && sql_is_any(tokens, open - 1, "as materialized");
-}
-
 /* Gathers the tables of the SELECT around the token `at`, and of those around that. */
 static void gather_tables(Search *search, unsigned at) {
     const SqlTokens *tokens = &search->tokens;
     for (; at != SQL_NONE; at = tokens->items[at].parent) {
-        if (is_cte_body(tokens, at))
+        if (outline_opens_cte(tokens, at))
             continue;
         g_autoptr(GArray) items = outline_from(search->query, tokens, at);
         for (unsigned i = 0; i < items->len && search->scope.tables->len < SCOPE_TABLE_LIMIT; i++)

@@ -168,9 +168,12 @@
     models/h.sql: SELECT count(*) FROM smelt.raw.users ORDER BY count
     models/i.sql: WITH q AS (SELECT joined::text FROM smelt.raw.users) SELECT q.joined FROM q
     models/j.sql: SELECT joined FROM (SELECT CAST(joined AS text) FROM smelt.raw.users) q
+    models/k.sql: SELECT btrim FROM (SELECT trim(name) FROM smelt.raw.users) q
+    models/l.sql: WITH q AS (SELECT name COLLATE "C" FROM smelt.raw.users) SELECT name FROM q
+    models/m.sql: SELECT q.id FROM (SELECT (u).id FROM smelt.raw.users u) q
   steps:
     - {run: validate, says: [0 errors, another engine]}
-    - write: {models/a.sql: SELECT nmae FROM smelt.raw.users}
+    - write: {models/a.sql: "WITH q AS (SELECT *, 1 AS n FROM smelt.raw.users) SELECT nmae, (SELECT max(n) FROM q) FROM q"}
       run: validate
       exit: 1
       says: [nmae, 1 error]

@@ -47,6 +47,8 @@ Value value_str(Render *render, Value value);
 Value value_set(Render *render, Value iterable);
 /* json.dumps(). A negative indent means one line. */
 Value value_dump_json(Render *render, Value value, bool sort_keys, int64_t indent);
+/* PyYAML's safe_dump(). */
+Value value_dump_yaml(Render *render, Value value);
 
 /* Reports that `value` is undefined or else that its type cannot do `what`: "be called". */
 Value value_refuse(Render *render, Value value, const char *what);

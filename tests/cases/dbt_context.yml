@@ -183,7 +183,7 @@
     - {write: {models/p.yml: "models: [{name: a, config: {enabled: \"{{ 'x' | as_bool }}\"}}]"},
        run: run, exit: 2, says: '"x" is not True or False'}
 
-- name: helpers take what is not a string, and a result's columns can be renamed
+- name: render and fromyaml take any value, a result is renamed, and toyaml quotes as PyYAML does
   kind: dbt
   files:
     macros/m.sql: |
@@ -192,10 +192,15 @@
         {% set result = run_query('select 1 as "A", 2 as "B"') %}
         {% set lower = result.rename(result.column_names | map('lower')) %}
         {{ print([lower[0].b, lower.columns['a'].values(), result.rename({'B': 'c'}).column_names, result[0].B]) }}
+        {{ print(toyaml(['a b', '1', '2024-01-02', '"q" x', 'é', modules.datetime.date(2024, 1, 2)])) }}
       {% endmacro %}
   steps:
     - run: run-operation m
-      says: ["['\"s\".\"t\"', 'no']", "[2, (1,), ('A', 'c'), 2]"]
+      says:
+        - "['\"s\".\"t\"', 'no']"
+        - "[2, (1,), ('A', 'c'), 2]"
+        - |-
+          - a b - '1' - '2024-01-02' - '"q" x' - "\xE9" - 2024-01-02
 
 - name: statements, result tables and a closing commit
   kind: dbt

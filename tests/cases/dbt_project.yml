@@ -235,7 +235,7 @@
     models/fine.sql: select 1
     models/python.py: "def model(dbt, session): pass"
     models/below.sql: select * from {{ ref('python') }}
-    models/custom.sql: "{{ config(materialized='external') }} select 1"
+    models/custom.sql: "{{ config(materialized='table_function') }} select 1"
     models/contract.sql: "{{ config(contract={'enforced': true}) }} select 1"
     models/batch.sql: "{{ config(materialized='incremental', incremental_strategy='microbatch') }} select 1"
     models/clauses.sql: "{{ config(materialized='incremental', merge_update_condition='x') }} select 1"
@@ -244,7 +244,7 @@
   steps:
     - run: run
       exit: 1
-      says: [Python models, '"external"', enforced contract, '"microbatch"', '"merge_update_condition"',
+      says: [Python models, '"table_function"', enforced contract, '"microbatch"', '"merge_update_condition"',
              materialization_table_default, PASS=1 WARN=0 ERROR=6 SKIP=1]
     - {run: run --sample 3days, exit: 2, says: --sample is not supported}
 
@@ -355,3 +355,42 @@
       select {{ adapter.get_relation(this.database, this.schema, 'made') is not none }} as seen
   steps:
     - {run: run, rows: {FROM m: [[true]]}}
+
+- name: an external model is a view of the file that it writes
+  kind: dbt
+  files:
+    out/keep: ""
+    models/plain.sql: "{{ config(materialized='external') }} select 1 as n"
+    models/text.sql: |
+      {{ config(materialized='external', location='out/{{ this.name }}.csv', delimiter='|',
+                csv_read_options={'all_varchar': true}, post_hook='create or replace table seen as from {{ this }}') }}
+      select n, {{ var('m', 2) }} as m from {{ ref('plain') }}
+    models/parts.sql: |
+      {{ config(materialized='external', options={'partition_by': 'a, b', 'overwrite_or_ignore': true}) }}
+      select 1 as n, 'x' as a, 'y' as b
+    models/nothing.sql: "{{ config(materialized='external', format='json') }} select 1 as n where false"
+  steps:
+    - run: run
+      holds: {out/text.csv: "n|m\n1|2"}
+    - run: [show, --inline, "select concat(a, b, n) as part, (select count(*) from nothing) as none from parts"]
+      says: xy1 0
+    - run: "run --vars '{m: 3}'"
+      rows: {FROM seen: [[1, 3]]}
+      columns: {seen: {n: VARCHAR, m: VARCHAR}}
+    - run: [run, --vars, "{m: \"error('stop')\"}"]
+      exit: 1
+      holds: {out/text.csv: "1|3"}
+
+- name: a database in memory finds the files of external models that an earlier run wrote
+  kind: dbt
+  files:
+    dbt_project.yml: |
+      {name: shop, profile: shop, models: {+materialized: external},
+       on-run-start: "{{ register_upstream_external_models() }}"}
+    profiles.yml: "shop: {target: dev, outputs: {dev: {type: duckdb, external_root: out}}}"
+    out/keep: ""
+    models/a.sql: "{{ config(schema='raw') }} select 1 as n"
+    models/b.sql: "{{ config(format='csv') }} select n + 1 as n from {{ ref('a') }}"
+  steps:
+    - {run: run -s a, absent: [out/b.csv]}
+    - {run: run -s b, holds: {out/b.csv: "n\n2"}}

@@ -105,7 +105,7 @@ idle_result:
 # Config keys that change what an adapter builds, and that smelt does not follow.
 unsupported_config:
   duckdb: [merge_clauses, merge_update_condition, merge_insert_condition, merge_on_using_columns,
-           merge_update_set_expressions, partitioned_by, sorted_by]
+           merge_update_set_expressions, partitioned_by, sorted_by, plugin, glue_register]
   postgres: []
   spark: [file_format, location_root, partition_by, clustered_by, buckets, options, tblproperties]
 
@@ -114,6 +114,7 @@ unsupported_config:
 building_macros:
   view: [create_view_as, get_create_view_as_sql]
   table: [create_table_as, get_create_table_as_sql]
+  external: [create_table_as, write_to_file, render_write_options]
   incremental: [create_table_as, get_create_table_as_sql, get_merge_sql,
                 get_delete_insert_merge_sql, get_incremental_default_sql,
                 get_incremental_append_sql, get_incremental_delete_insert_sql,

@@ -182,6 +182,23 @@ static void set_snapshot(const Settings *settings) {
     settings->node->snapshot = snapshot;
 }
 
+/* dbt-duckdb's `external` is built as a view, whose first hook moves its rows to a file. */
+static bool is_external(const Settings *settings) {
+    return settings->from->kind == DBT_MODEL &&
+           settings->node->target->dialect == &DIALECT_DUCKDB &&
+           g_strcmp0(yaml_string(get(settings, "materialized"), NULL, NULL), "external") == 0;
+}
+
+static void add_file_writer(const Settings *settings) {
+    Hook *hook = arena_create(settings->arena, Hook);
+    *hook = (Hook){
+        .span = settings->from->span,
+        .sql = "{{ dbt._write_external() }}",
+        .frontend = (DbtNode *)settings->from,
+    };
+    arena_append(settings->arena, &settings->node->post_hooks, hook);
+}
+
 static Materialization materialization(const Settings *settings) {
     static const char *const names[] = {
         [MATERIALIZE_VIEW] = "view",
@@ -195,7 +212,7 @@ static Materialization materialization(const Settings *settings) {
     for (Materialization kind = 0; name && kind < G_N_ELEMENTS(names); kind++)
         if (g_strcmp0(names[kind], name) == 0)
             return kind;
-    if (name)
+    if (name && !is_external(settings))
         diag_hint(diag_error(settings->problems, get(settings, "materialized")->span,
                              "the materialization \"%s\" is not supported", name),
                   "use view, table, incremental or ephemeral");
@@ -214,6 +231,8 @@ static void set_stored(const Settings *settings) {
     if (node->materialization != MATERIALIZE_VIEW && node->target->dialect != &DIALECT_SPARK)
         DATA_EACH (index, get(settings, "indexes"))
             add_index(settings, index);
+    if (is_external(settings))
+        add_file_writer(settings);
     add_hooks(settings, "pre-hook", &node->pre_hooks);
     add_hooks(settings, "post-hook", &node->post_hooks);
     set_grants(settings);

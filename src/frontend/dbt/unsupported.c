@@ -6,7 +6,9 @@
 
 /* Tables on Spark are Parquet files in any case. */
 static bool is_default(const char *key, const Yaml *value) {
-    return strcmp(key, "file_format") == 0 && g_strcmp0(value->text, "parquet") == 0;
+    if (strcmp(key, "file_format") == 0)
+        return g_strcmp0(value->text, "parquet") == 0;
+    return value->kind == YAML_BOOL && !value->boolean;
 }
 
 static void refuse_keys(const DbtProject *dbt, const DbtNode *from, Node *node) {
@@ -33,8 +35,9 @@ static void refuse_macro(const DbtProject *dbt, const DbtPackage *package, const
 }
 
 static void refuse_macros(const DbtProject *dbt, const DbtNode *from, Node *node) {
-    const char *kind =
-        from->kind == DBT_MODEL ? node_materialization_name(node) : dbt_kind_name(from->kind);
+    const char *kind = from->kind == DBT_MODEL
+                           ? yaml_string(yaml_get(from->config, "materialized"), "view", NULL)
+                           : dbt_kind_name(from->kind);
     const char *const adapters[] = {dbt->adapter, "default"};
     for (size_t i = 0; i < G_N_ELEMENTS(adapters); i++) {
         char name[64];

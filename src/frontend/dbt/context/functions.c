@@ -102,28 +102,6 @@ static Value from_yaml(Call *call) {
     return yaml ? value_from_yaml(call->arena, yaml) : value_or(call->args[1], NONE);
 }
 
-/* Block style, as PyYAML lays it out. The first line goes on from what is there already. */
-static void append_yaml(Render *render, const Yaml *yaml, int64_t indent) {
-    GString *out = render->buffer;
-    if (yaml->kind == YAML_STRING)
-        yaml_append_string(out, yaml->text);
-    else if (!yaml->count)
-        g_string_append(out, yaml->text ? yaml->text : yaml->keys ? "{}" : "[]");
-    for (unsigned i = 0; i < yaml->count && !render_is_full(render); i++) {
-        const Yaml *item = yaml->items[i];
-        int64_t inner = indent + (yaml->keys && item->kind == YAML_LIST ? 0 : 2);
-        if (i) {
-            g_string_append_c(out, '\n');
-            render_repeat(render, " ", 1, indent);
-        }
-        if (yaml->keys)
-            append_yaml(render, yaml->keys[i], 0);
-        g_string_append(out, !yaml->keys ? "- " : item->count ? ":\n" : ": ");
-        render_repeat(render, " ", 1, yaml->keys && item->count ? inner : 0);
-        append_yaml(render, item, inner);
-    }
-}
-
 static Value to_yaml(Call *call) {
     Value value = call->args[0];
     if (value_truth(call->args[2])) {
@@ -131,12 +109,7 @@ static Value to_yaml(Call *call) {
         g_autoptr(json_t) json = json_loads(sorted.text, JSON_DECODE_ANY, NULL);
         value = value_from_json(call->arena, json);
     }
-    if (!value_check_bounded(call->render, value))
-        return FAILED;
-    size_t mark = render_mark(call->render);
-    append_yaml(call->render, value_to_yaml(call->arena, value, NO_SPAN), 0);
-    g_string_append_c(call->render->buffer, '\n');
-    return render_take(call->render, mark);
+    return value_dump_yaml(call->render, value);
 }
 
 /* For set and zip, the variant makes a value that has no items an error. */

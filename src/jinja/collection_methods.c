@@ -168,7 +168,10 @@ Value dict_pairs(Arena *arena, Value dict) {
 }
 
 static Value put_pairs(Render *render, Value dict, Value iterable) {
-    TRY(pairs, value_items(render, iterable));
+    bool has_items =
+        iterable.kind == VALUE_OBJECT && native_find(iterable.object->class->methods, "items");
+    TRY(pairs, value_items(render, has_items ? value_call_method(render, iterable, "items", NULL, 0)
+                                             : iterable));
     ITEMS_EACH (item, pairs) {
         TRY(pair, value_items(render, *item));
         if (pair.list->count != 2)

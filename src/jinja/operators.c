@@ -101,6 +101,17 @@ static bool is_repeatable(Value value) {
     return value.kind == VALUE_STRING || value_is_sequence(value);
 }
 
+/* What keys() gives is a list here, and takes part in differences as a set does. */
+static bool may_be_set(Value value) {
+    return value.kind == VALUE_SET || value.kind == VALUE_LIST;
+}
+
+static Value subtract_sets(Render *render, Value left, Value right) {
+    TRY(all, value_set(render, left));
+    TRY(unwanted, value_set(render, right));
+    return set_filter(render->arena, all, unwanted, false);
+}
+
 static Value ask_object(Render *render, Value object, Operator op, Value left, Value right) {
     if (object.kind != VALUE_OBJECT || !object.object->class->operate)
         return ABSENT;
@@ -124,8 +135,8 @@ static Value calculate(Render *render, Operator op, Value left, Value right) {
         return repeat(render, left, right.integer);
     if (op == OP_MULTIPLY && value_is_integer(left) && is_repeatable(right))
         return repeat(render, right, left.integer);
-    if (op == OP_SUBTRACT && left.kind == VALUE_SET && right.kind == VALUE_SET)
-        return set_filter(render->arena, left, right, false);
+    if (op == OP_SUBTRACT && may_be_set(left) && may_be_set(right))
+        return subtract_sets(render, left, right);
     return refuse_operands(render, op, left, right);
 }
 
@@ -173,6 +184,10 @@ static Value compare(Render *render, Operator op, Value left, Value right) {
 
 static Value contains(Render *render, Value container, Value item) {
     container = value_plain(container);
+    if (container.kind == VALUE_OBJECT && container.object->class->is_mapping) {
+        TRY(found, value_item(render, container, item));
+        return value_bool(found.kind != VALUE_UNDEFINED);
+    }
     if (container.kind == VALUE_DICT || container.kind == VALUE_SET)
         return value_bool(value_present(dict_find(container, item)));
     if (container.kind == VALUE_STRING)

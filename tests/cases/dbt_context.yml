@@ -508,3 +508,13 @@
       run: validate
       exit: 1
       says: "models/b.sql:1:4: error: syntax error at this reference"
+
+- name: a row and the context are mappings, and JSON that is too large is not taken for none
+  kind: dbt
+  files:
+    models/a.sql: |
+      {{ print([dict(run_query('select 1 as a, 2 as a')[0]), 'ref' in context, 'fer' in context, config.model.name]) if execute }}
+      select {{ fromjson(var('n', '1')) }}
+  steps:
+    - {run: run, says: "[{'a': 1, 'a_2': 2}, True, False, 'a']"}
+    - {run: [run, --vars, "{n: '12345678901234567890'}"], exit: 2, says: does not fit in 64 bits}

@@ -108,3 +108,13 @@
     tests/few.sql: "{{ config(warn_if='> 5', error_if='> 9') }} select 1"
   steps:
     - {run: test, holds: {target/run_results.json: '"failures":0'}}
+
+- name: a test under a model path of two folders is configured under the second
+  kind: dbt
+  files:
+    dbt_project.yml: |
+      {name: shop, profile: shop, model-paths: [src/models], data_tests: {shop: {models: {+severity: warn}}}}
+    src/models/a.sql: select null as n
+    src/models/a.yml: "models: [{name: a, columns: [{name: n, data_tests: [not_null]}]}]"
+  steps:
+    - {run: build, says: WARN=1 ERROR=0}

@@ -1,5 +1,6 @@
 /* Makes a node of each test that a properties file declares, with the name and unique_id that dbt
  * gives it, since other tools and stored results know tests by those. */
+#include "frontend/dbt/artifacts.h"
 #include "frontend/dbt/config.h"
 #include "frontend/dbt/loader.h"
 
@@ -247,7 +248,11 @@ static void add_test(const Declaring *declaring, const Yaml *written) {
     Rendering rendering = {declaring->dbt, arena, SCOPE_PROPERTIES,
                            file->package,  NULL,  &subject->diags};
     test->config = own_config(declaring, &rendering, test->config, alias);
-    DbtNode *node = dbt_node_new(arena, DBT_TEST, file, name);
+    /* dbt leaves only the first folder out of a test's fqn, even of a model path such as a/b. */
+    DbtFile placed = *file;
+    const char *slash = strchr(dbt_own_path(file->package, file->path), '/');
+    placed.relative_path = slash ? slash + 1 : file->relative_path;
+    DbtNode *node = dbt_node_new(arena, DBT_TEST, &placed, name);
     node->id =
         arena_printf(arena, "%s.%s", node->id, id_hash(declaring->scratch, test, name, arguments));
     node->relative_path = arena_printf(arena, "%s.sql", alias ? alias : name);

@@ -81,7 +81,11 @@ static Value log_line(Call *call) {
 }
 
 static Value from_json(Call *call) {
-    g_autoptr(json_t) json = json_loads(call->args[0].text, JSON_DECODE_ANY, NULL);
+    json_error_t error;
+    g_autoptr(json_t) json = json_loads(call->args[0].text, JSON_DECODE_ANY, &error);
+    /* The default stands in only for text that is not JSON. */
+    if (!json && json_error_code(&error) == json_error_numeric_overflow)
+        return jinja_fail(call->render, "a number in the JSON does not fit in 64 bits");
     return json ? value_from_json(call->arena, json) : value_or(call->args[1], NONE);
 }
 

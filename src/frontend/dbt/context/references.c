@@ -157,4 +157,11 @@ static const Native CONFIG_METHODS[] = {
     {0},
 };
 
-const Object DBT_CONFIG = {&(const Class){"config", CONFIG_METHODS, .call = config_call}};
+static Value config_attribute(Render *render, const void *self G_GNUC_UNUSED, const char *name) {
+    Renderer *renderer = renderer_of(render);
+    return renderer->node && strcmp(name, "model") == 0 ? node_value(renderer, renderer->node)
+                                                        : ABSENT;
+}
+
+const Object DBT_CONFIG = {
+    &(const Class){"config", CONFIG_METHODS, .attribute = config_attribute, .call = config_call}};

@@ -151,9 +151,12 @@ static Value print_table(Call *call) {
     return result;
 }
 
-static void add_column(Arena *arena, Table *table, Value name, Value type) {
-    if (!value_present(dict_find(table->positions, name)))
-        dict_put(arena, table->positions, name, value_int(table->names.list->count));
+/* A name that is repeated gets a number. */
+static void add_column(Arena *arena, Table *table, Value wanted, Value type) {
+    Value name = wanted;
+    for (int n = 2; value_present(dict_find(table->positions, name)); n++)
+        name = value_text(arena_printf(arena, "%s_%d", value_text_or(wanted, ""), n));
+    dict_put(arena, table->positions, name, value_int(table->names.list->count));
     value_append(arena, table->names, name);
     value_append(arena, table->types, type);
 }

@@ -79,10 +79,13 @@ int text_compare_indirect(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-/* Besides the controls proper, the marks that reorder the text around them. */
+/* Besides the controls proper, the marks that reorder the text around them, and those that take no
+ * room and join nothing. */
 static bool is_control(gunichar character) {
     return g_unichar_iscntrl(character) || (character >= 0x202A && character <= 0x202E) ||
-           (character >= 0x2066 && character <= 0x2069);
+           (character >= 0x2066 && character <= 0x2069) || character == 0x200E ||
+           character == 0x200F || character == 0x200B || character == 0x2060 ||
+           character == 0xFEFF || character == 0xAD;
 }
 
 /* Appends the character at `at`, and returns where the next starts. */

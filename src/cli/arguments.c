@@ -148,14 +148,26 @@ static bool report_bad_flag(Invocation *invocation, const Syntax *syntax, int co
     return false;
 }
 
+/* getopt_long, except that a name cut short is no flag: it could come to mean another one. */
+static int next_flag(const Syntax *syntax, int count, char **words, const char **word) {
+    const struct option *names = (const struct option *)syntax->names->data;
+    int index = -1;
+    *word = words[optind];
+    int code = getopt_long(count, words, syntax->letters->str, names, &index);
+    if (index < 0 || strcspn(*word, "=") == strlen("--") + strlen(names[index].name))
+        return code;
+    optopt = 0;
+    return '?';
+}
+
 static bool read_words(Invocation *invocation, int count, char **words, int command_position) {
     g_autoptr(GArray) names = g_array_new(TRUE, TRUE, sizeof(struct option));
     g_autoptr(GString) letters = g_string_new("-:");
     Syntax syntax = {arguments_flags(invocation->command, invocation->arena), names, letters};
     describe_flags(&syntax, invocation->arena);
     const Flag *last = NULL;
-    for (int code; (code = getopt_long(count, words, letters->str, (struct option *)names->data,
-                                       NULL)) != -1;) {
+    const char *word;
+    for (int code; (code = next_flag(&syntax, count, words, &word)) != -1;) {
         if (code == PLAIN_WORD && optind - 1 <= command_position)
             last = NULL;
         else if (code == PLAIN_WORD && last && last->kind == FLAG_WORDS)
@@ -168,7 +180,7 @@ static bool read_words(Invocation *invocation, int count, char **words, int comm
                      : code >= FIRST_FLAG && code % 2 ? "false"
                                                       : "true");
         else
-            return report_bad_flag(invocation, &syntax, code, words[optind - 1]);
+            return report_bad_flag(invocation, &syntax, code, word);
     }
     for (int i = MAX(optind, command_position + 1); i < count; i++)
         g_ptr_array_add(invocation->arguments, words[i]);

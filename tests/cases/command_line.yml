@@ -118,3 +118,22 @@
     - {<<: *hidden, write: {smelt.yml: "targets: {dev: {type: postgres, password: [hunter2]}}"}}
     - {<<: *hidden, write: {smelt.yml: "targets: {dev: {type: postgres, password:hunter2}}"}}
     - {<<: *hidden, write: {smelt.yml: "targets: {dev: {type: postgres}}\npassword: hunter2"}}
+
+- name: a flag that is cut short is no flag
+  files:
+    models/m.sql: SELECT 1 AS n
+  steps:
+    - {run: run --full, exit: 2, says: "has no flag --full"}
+    - {run: run --sel=m, exit: 2, says: "has no flag --sel"}
+    - {run: run --thr 1, exit: 2, says: "has no flag --thr"}
+    - {run: run --select=m --threads 1 --no-full-refresh}
+
+- name: a character that takes no room is shown
+  steps:
+    - {run: "query 'SELECT ''1'' || chr(8203) || chr(8206)'", says: '1\u200b\u200e'}
+
+- name: the table of state is never suggested
+  files:
+    models/m.sql: SELECT * FROM main.estate
+  steps:
+    - {run: run, exit: 1, says: estate does not exist, never: _smelt_state}

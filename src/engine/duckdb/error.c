@@ -52,12 +52,14 @@ bool duck_fail(Diagnostics *diags, const char *text, const char *sql) {
     if (advice)
         *advice++ = '\0';
     Diagnostic *diagnostic = diag_error(diags, NO_SPAN, "%s", restyle(message));
-    /* For a missing table, DuckDB suggests one of its own catalog if nothing else is nearer. */
+    /* For a missing table, DuckDB suggests one of its own catalog, or of ours, if nothing else is
+     * nearer. */
     bool is_far =
         advice &&
         g_regex_match_simple(
-            "mean \"(pg_|information_schema\\.|(main\\.)?(duckdb|sqlite|pragma)_)[^\"]*\"", advice,
-            0, 0) &&
+            "mean "
+            "\"(pg_|information_schema\\.|(main\\.)?(duckdb|sqlite|pragma)_|[^\"]*_smelt_state)",
+            advice, 0, 0) &&
         strstr(message, "able with name");
     if (advice && !is_far && *restyle(advice))
         diag_hint(diagnostic, "%s", advice);

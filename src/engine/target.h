@@ -23,6 +23,8 @@ typedef struct {
     GPtrArray *settings; /* of Setting, each SET in every session */
     GPtrArray *setup;    /* statements run once after opening, such as ATTACH */
     unsigned threads;    /* nodes built at once, or 0 for the default */
+    /* The project has a large seed, and no hook that could alter its table. Set on opening. */
+    bool is_bulky;
 } Target;
 
 /* The name that DuckDB gives the database at `location`. */

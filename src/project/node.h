@@ -127,6 +127,9 @@ static inline bool node_is_stored(const Node *node) {
     return node->materialization != MATERIALIZE_NONE &&
            node->materialization != MATERIALIZE_EPHEMERAL;
 }
+static inline bool node_has_hooks(const Node *node) {
+    return list_length(node->pre_hooks) || list_length(node->post_hooks);
+}
 
 /* Whether it is built from nothing: as `requested`, unless its own setting says otherwise. */
 static inline bool node_is_refreshed(const Node *node, bool requested) {

@@ -5,14 +5,16 @@
 #include "run/writer_lock.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     WATCH_INTERVAL = 50 * G_TIME_SPAN_MILLISECOND,
-    INTERRUPT_INTERVAL = 500 * G_TIME_SPAN_MILLISECOND
+    INTERRUPT_INTERVAL = 500 * G_TIME_SPAN_MILLISECOND,
+    LARGE_SEED_BYTES = 16 << 20,
 };
 
 typedef struct {
-    const Target *target;
+    Target target;
     EngineAccess access;
     Engine *engine;      /* NULL if it could not be opened, */
     Diagnostics failure; /* and then why not */
@@ -102,18 +104,34 @@ void connections_free(Connections *connections) {
     g_free(connections);
 }
 
+static bool is_bulky(const Project *project, const Target *target) {
+    bool has_large_seed = false;
+    LIST_EACH (const Node, node, project->nodes) {
+        if (node_has_hooks(node))
+            return false;
+        if (has_large_seed || node->kind != NODE_SEED || node->target != target)
+            continue;
+        g_autofree char *path = workspace_path(project->workspace, node->path);
+        struct stat info;
+        has_large_seed = stat(path, &info) == 0 && info.st_size >= LARGE_SEED_BYTES;
+    }
+    return has_large_seed && !list_length(project->on_run_start) &&
+           !list_length(project->on_run_end);
+}
+
 static Database *find_database(Connections *connections, const Target *target,
                                EngineAccess access) {
     LIST_EACH (Database, database, connections->databases)
         if (database->access == access &&
-            strcmp(target_database_key(database->target), target_database_key(target)) == 0)
+            strcmp(target_database_key(&database->target), target_database_key(target)) == 0)
             return database;
     Database *database = g_new(Database, 1);
     *database = (Database){
-        target, access, .sessions = g_ptr_array_new_with_free_func((GDestroyNotify)session_close)};
+        *target, access, .sessions = g_ptr_array_new_with_free_func((GDestroyNotify)session_close)};
+    database->target.is_bulky = access == ACCESS_WRITE && is_bulky(connections->project, target);
     if (access != ACCESS_WRITE || target->dialect->locks_writers ||
         (database->lock = writer_lock_take(connections->project, target, &database->failure)))
-        database->engine = engine_open(target, access, &database->failure);
+        database->engine = engine_open(&database->target, access, &database->failure);
     g_ptr_array_add(connections->databases, database);
     if (!connections->watcher)
         connections->watcher = g_thread_new("interrupts", watch_for_interrupt, connections);

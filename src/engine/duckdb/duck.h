@@ -147,14 +147,27 @@ Rows *duck_catalog_rows(Session *session, Arena *arena, const char *file, Relati
                         Diagnostics *diags);
 
 /* load.c */
-/* Creates or replaces the table `name` with `rows`. */
-bool duck_load(Session *session, BatchStream *rows, const char *name, int64_t *count,
+/* Creates or replaces `table` with `rows`. */
+bool duck_load(Session *session, BatchStream *rows, Relation table, int64_t *count,
                Diagnostics *diags);
 
+/* codecs.c */
+/* At most one of these is set. */
+typedef struct {
+    const char *of_all; /* for a setting, which leaves no trace */
+    /* By column, and NULL to let DuckDB choose. These go in the table's definition and stay. */
+    const char **of_each;
+} DuckCodecs;
+
+/* For a load of `rows`, whose first batch is `first`, into `table`. */
+DuckCodecs duck_choose_codecs(DuckSession *session, Relation table, const BatchStream *rows,
+                              const ArrowArray *first, Arena *arena);
+
 /* tuning.c */
-/* duck_feed under the settings that suit `rows`, whose first batch is `first`. */
+bool duck_user_has_set(const Target *target, const char *key);
+/* duck_feed under the settings that suit `rows`. Their text gets `codec`, unless that is NULL. */
 bool duck_feed_tuned(DuckSession *session, const char *statement, BatchStream *rows,
-                     const ArrowArray *first, int64_t *count, Diagnostics *diags);
+                     const char *codec, int64_t *count, Diagnostics *diags);
 
 /* attachments.c */
 /* Notes the indexes and constraints of the table that is about to be replaced, for `settle`. */
@@ -180,7 +193,6 @@ bool duck_readers_check(Session *session, const GPtrArray *readers, bool may_bre
                         Diagnostics *diags);
 
 /* replace.c */
-
 bool duck_replace(Session *session, const Replacement *replacement, int64_t *rows,
                   Diagnostics *diags);
 bool duck_overwrite(Session *session, const Overwrite *overwrite, int64_t *rows,

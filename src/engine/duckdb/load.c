@@ -26,7 +26,8 @@ static bool needs_declaring(Columns columns) {
     return false;
 }
 
-static bool declare_table(Session *session, const char *name, Columns columns, Diagnostics *diags) {
+static bool declare_table(Session *session, const char *name, Columns columns, const char **codecs,
+                          Diagnostics *diags) {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GString) list = g_string_new(NULL);
     for (unsigned i = 0; i < columns.count; i++) {
@@ -35,21 +36,29 @@ static bool declare_table(Session *session, const char *name, Columns columns, D
                                dialect_identifier(&DIALECT_DUCKDB, arena, column->name),
                                dialect_type(&DIALECT_DUCKDB, arena, column),
                                column->not_null ? " NOT NULL" : "");
+        /* A type of the user's own may name a codec already. */
+        if (codecs && codecs[i] &&
+            !(column->engine_type && strcasestr(column->engine_type, "compression")))
+            g_string_append_printf(list, " USING COMPRESSION %s", codecs[i]);
     }
     return session_run(session, diags, "CREATE OR REPLACE TABLE %s (%s)", name, list->str);
 }
 
-bool duck_load(Session *session, BatchStream *rows, const char *name, int64_t *count,
+bool duck_load(Session *session, BatchStream *rows, Relation table, int64_t *count,
                Diagnostics *diags) {
     Peeked peeked = {{rows->columns, rows->rows, rows->bytes, peeked_next, NULL}, .rest = rows};
     g_atomic_int_set(&duck_engine(session)->is_new, false);
     if (!rows->next(rows, &peeked.first, diags))
         return false;
-    bool declared = needs_declaring(rows->columns);
-    g_autofree char *statement =
-        g_strdup_printf(declared ? "INSERT INTO %s" : "CREATE OR REPLACE TABLE %s AS", name);
-    bool ok = (!declared || declare_table(session, name, rows->columns, diags)) &&
-              duck_feed_tuned(duck_session(session), statement, &peeked.base, &peeked.first, count,
+    g_autoptr(Arena) arena = arena_new();
+    const char *name = dialect_relation(&DIALECT_DUCKDB, arena, table);
+    DuckCodecs codecs =
+        duck_choose_codecs(duck_session(session), table, rows, &peeked.first, arena);
+    bool declared = codecs.of_each || needs_declaring(rows->columns);
+    const char *statement =
+        arena_printf(arena, declared ? "INSERT INTO %s" : "CREATE OR REPLACE TABLE %s AS", name);
+    bool ok = (!declared || declare_table(session, name, rows->columns, codecs.of_each, diags)) &&
+              duck_feed_tuned(duck_session(session), statement, &peeked.base, codecs.of_all, count,
                               diags);
     batch_release(&peeked.first);
     return ok;

@@ -19,7 +19,7 @@ static bool create(Session *session, const Replacement *replacement, const char 
         !session_run(session, diags, "DROP %s %s", relation_kind_word(old), name))
         return false;
     if (replacement->rows)
-        return duck_load(session, replacement->rows, name, rows, diags);
+        return duck_load(session, replacement->rows, replacement->relation, rows, diags);
     g_autofree char *head =
         g_strdup_printf("CREATE OR REPLACE %s %s AS", relation_kind_word(replacement->kind), name);
     return run_wrapped(session, head, replacement->select, rows, diags);

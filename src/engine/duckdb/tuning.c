@@ -2,15 +2,7 @@
  * during which other sessions' statements wait. */
 #include "engine/duckdb/duck.h"
 
-#include <xxhash.h>
-
-enum {
-    MIB = 1 << 20,
-    SAMPLE_ROWS = 4096,
-    LARGE_LOAD_BYTES = 64 * MIB,
-    LONG_TEXT_BYTES = 48,
-    LONG_TEXT_LOAD_BYTES = 4 * MIB,
-};
+enum { MIB = 1 << 20, LARGE_LOAD_BYTES = 64 * MIB };
 
 static bool has_setting(const GPtrArray *settings, const char *key) {
     LIST_EACH (const Setting, setting, settings)
@@ -19,7 +11,7 @@ static bool has_setting(const GPtrArray *settings, const char *key) {
     return false;
 }
 
-static bool user_has_set(const Target *target, const char *key) {
+bool duck_user_has_set(const Target *target, const char *key) {
     return has_setting(target->settings, key) || has_setting(target->options, key);
 }
 
@@ -53,57 +45,28 @@ static int64_t memory_needed(DuckSession *session, const BatchStream *rows) {
     return room < row_bytes * rows->rows ? in_use + room : 0;
 }
 
-/* The bytes of the distinct values among the first rows. Hashes stand for the values. */
-static size_t distinct_bytes(const ArrowArray *column, int64_t rows) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    size_t total = 0;
-    for (int64_t row = 0; row < rows; row++) {
-        size_t length = 0;
-        const char *bytes = batch_bytes(column, row, &length);
-        if (g_hash_table_add(seen, GSIZE_TO_POINTER(XXH3_64bits(bytes, length))))
-            total += length;
-    }
-    return total;
-}
-
-/* On long text that does not repeat, zstd is twice as fast as DuckDB's own choice, and smaller.
- * Naming it in the table's definition would stand in the way of ALTER and COPY FROM DATABASE. */
-static bool is_long_text(const BatchStream *rows, const ArrowArray *first) {
-    if (rows->bytes < LONG_TEXT_LOAD_BYTES || !first->release)
-        return false;
-    int64_t sampled = MIN(first->length, SAMPLE_ROWS);
-    size_t bytes = 0, cells = 0;
-    for (unsigned i = 0; i < rows->columns.count; i++) {
-        if (rows->columns.items[i].type.kind == TYPE_VARCHAR) {
-            bytes += distinct_bytes(first->children[i], sampled);
-            cells += (size_t)sampled;
-        }
-    }
-    return bytes > cells * LONG_TEXT_BYTES;
-}
-
-static GArray *choose_settings(DuckSession *session, const BatchStream *rows,
-                               const ArrowArray *first, Arena *arena) {
+static GArray *choose_settings(DuckSession *session, const BatchStream *rows, const char *codec,
+                               Arena *arena) {
     const Target *target = session->base.engine->target;
     GArray *settings = g_array_new(false, false, sizeof(Setting));
     if (!g_path_is_absolute(target->location))
         return settings;
     int64_t bytes = memory_needed(session, rows);
     if (bytes && !g_atomic_int_get(&duck_engine(&session->base)->has_own_limit) &&
-        !user_has_set(target, "memory_limit") && !user_has_set(target, "max_memory"))
+        !duck_user_has_set(target, "memory_limit") && !duck_user_has_set(target, "max_memory"))
         g_array_append_val(
             settings,
             ((Setting){"memory_limit", arena_printf(arena, "%" G_GINT64_FORMAT "B", bytes)}));
-    if (!user_has_set(target, "force_compression") && is_long_text(rows, first))
-        g_array_append_val(settings, ((Setting){"force_compression", "zstd"}));
+    if (codec)
+        g_array_append_val(settings, ((Setting){"force_compression", codec}));
     return settings;
 }
 
 bool duck_feed_tuned(DuckSession *session, const char *statement, BatchStream *rows,
-                     const ArrowArray *first, int64_t *count, Diagnostics *diags) {
+                     const char *codec, int64_t *count, Diagnostics *diags) {
     DuckEngine *engine = duck_engine(&session->base);
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(GArray) settings = choose_settings(session, rows, first, arena);
+    g_autoptr(GArray) settings = choose_settings(session, rows, codec, arena);
     if (settings->len == 0) {
         g_autoptr(GRWLockReaderLocker) shared = g_rw_lock_reader_locker_new(&engine->tuning);
         return duck_feed(session, statement, rows, count, diags);

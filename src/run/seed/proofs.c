@@ -22,15 +22,11 @@ struct SeedProofs {
     json_t **fresh; /* the proofs of this run's loads */
 };
 
-static bool has_hooks(const Node *node) {
-    return list_length(node->pre_hooks) || list_length(node->post_hooks);
-}
-
 /* Any hook may write to any table. Where there is one stamp for all tables, the outcome must not
  * depend on whether a hook happens to run before another seed is looked at. */
 static bool hooks_may_precede(const Run *run) {
     LIST_EACH (const Node, node, run->nodes)
-        if (node->kind == NODE_SEED && has_hooks(node))
+        if (node->kind == NODE_SEED && node_has_hooks(node))
             return true;
     return list_length(run->project->on_run_start) > 0;
 }
@@ -107,7 +103,7 @@ static Hash input_hash(const Node *node, Hash seed_hash) {
 static bool is_provable(const SeedProofs *proofs, const Node *node) {
     const Target *target = proofs->run->project->target;
     bool attached = node->relation.catalog && g_strcmp0(node->relation.catalog, proofs->catalog);
-    return node->kind == NODE_SEED && node->target == target && !has_hooks(node) &&
+    return node->kind == NODE_SEED && node->target == target && !node_has_hooks(node) &&
            !node->sql_header && !(proofs->stamper && attached);
 }
 

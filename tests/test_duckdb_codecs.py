@@ -14,7 +14,8 @@ MAKERS = {
 }
 CODECS = ("SELECT string_agg(DISTINCT compression) FROM pragma_storage_info(a) WHERE row_group_id "
           "= 0 AND segment_type = 'VARCHAR' GROUP BY column_id ORDER BY column_id")
-SETTING = "---\nmaterialization: table\n---\nSELECT current_setting('force_compression') FROM smelt.a"
+SETTING = ("---\nmaterialization: table\n---\n"
+           "SELECT current_setting('force_compression') FROM smelt.a LIMIT 1")
 MIXED = ["unique", "few", "unique", "unique", "few"]
 
 
@@ -23,7 +24,7 @@ def write_seed(project, kinds):
     rng = random.Random(1)
     rows = [",".join(MAKERS[kind](rng) for kind in kinds) for _ in range(ROWS)]
     header = ",".join(f"c{n}" for n in range(len(kinds)))
-    project.write({"seeds/a.csv": "\n".join([header, *rows]), "models/m.sql": SETTING + " LIMIT 1"})
+    project.write({"seeds/a.csv": "\n".join([header, *rows]), "models/m.sql": SETTING})
     return rows
 
 

@@ -3,6 +3,7 @@ import csv
 import datetime
 import random
 import string
+import uuid
 from pathlib import Path
 from typing import Callable, Iterator, Mapping
 
@@ -68,6 +69,32 @@ def text(rng: random.Random, rows: int) -> Iterator[Row]:
         title, *body = rng.choices(phrases, k=5)
         ending = ' "quoted"' if row % 10 == 0 else "\nsecond line" if row % 50 == 1 else "."
         yield [str(row + 1), title, ", ".join(body) + ending]
+
+
+def people(rng: random.Random, rows: int) -> Iterator[Row]:
+    """Customers: short text that hardly repeats."""
+    names = words(rng, 5000)
+    yield ["id", "key", "name", "email", "balance"]
+    for row in range(rows):
+        first, last = rng.choices(names, k=2)
+        yield [str(row + 1), str(uuid.UUID(int=rng.getrandbits(128))), f"{first} {last}",
+               f"{first}{row}@example.com", f"{rng.random() * 1000:.2f}"]
+
+
+def categories(rng: random.Random, rows: int) -> Iterator[Row]:
+    """A survey: short text that repeats."""
+    answers = [words(rng, count) for count in (3, 5, 12, 50, 200, 1000)]
+    yield ["id", *(f"answer_{n}" for n in range(len(answers)))]
+    for row in range(rows):
+        yield [str(row + 1), *map(rng.choice, answers)]
+
+
+def doubles(rng: random.Random, rows: int) -> Iterator[Row]:
+    """Computed results, written to all their 17 digits."""
+    yield ["id", "probability", "score", "longitude", "error"]
+    for row in range(rows):
+        yield [str(row + 1), *map(repr, (rng.random(), rng.random() * 1000,
+                                         rng.uniform(-180, 180), rng.gauss(0, 1)))]
 
 
 def write_table(path: Path, shape: Shape, rows: int, seed: int = 1, delimiter: str = ",",

@@ -30,7 +30,7 @@ def require_same_rows(bench: Bench, table: str) -> None:
         raise Broken(f"{differing} rows of {table} differ from the peer's")
 
 
-def race(bench: Bench, work: str, must: float, aim: float, table: str = "data",
+def race(bench: Bench, work: str, must: float | None, aim: float, table: str = "data",
          peer: str = "read_csv") -> None:
     """The time of a first load, and the size of the database that it makes."""
     bench.race(work, bench.smelt("seed"), read_csv(bench, peer), must, aim)
@@ -56,6 +56,14 @@ def race_numeric(bench: Bench) -> None:
 def race_text(bench: Bench) -> None:
     one_seed(bench, inputs.text, MILLION)
     race(bench, "A million rows, long quoted text", 1.7, 2)
+
+
+def race_shapes(bench: Bench) -> None:
+    for work, shape in (("text that hardly repeats", inputs.people),
+                        ("text that repeats", inputs.categories),
+                        ("doubles of 17 digits", inputs.doubles)):
+        one_seed(bench, shape, MILLION)
+        race(bench, f"A million rows, {work}", None, 2)
 
 
 def race_medium(bench: Bench) -> None:

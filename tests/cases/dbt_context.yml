@@ -147,7 +147,7 @@
         - "warning: careful"
       never: hidden
 
-- name: a change to the graph lasts for the template that makes it
+- name: a change to the graph lasts for its node, and a key that a hook of the run adds stays
   kind: dbt
   files:
     seeds/s.csv: "n\n1\n"
@@ -162,6 +162,14 @@
     models/c.sql: "{{ mark('c') }} from {{ ref('b') }}"
   steps:
     - {run: run, rows: {FROM a: [["", sha256]], FROM b: [[b, sha256]], FROM c: [[c, sha256]]}}
+    - write:
+        dbt_project.yml: |
+          {name: shop, profile: shop, on-run-start: "{% do graph.update(mine={'n': 1}) %}",
+           on-run-end: "{{ print(['end', graph.mine.n]) if execute }}"}
+        models/a.sql: "select {{ graph.mine.n if execute }} as n"
+      run: run -s a
+      rows: {FROM a: [[1]]}
+      says: "['end', 1]"
 
 - name: as_bool and its siblings convert only a whole result
   kind: dbt
@@ -518,3 +526,22 @@
   steps:
     - {run: run, says: "[{'a': 1, 'a_2': 2}, True, False, 'a']"}
     - {run: [run, --vars, "{n: '12345678901234567890'}"], exit: 2, says: does not fit in 64 bits}
+
+- name: a package finds the run's configuration, and the times of its results
+  kind: dbt
+  files:
+    dbt_project.yml: |
+      {name: shop, profile: shop, vars: {a: 1}, quoting: {schema: false}, on-run-end: "{{ watch.report(results) }}"}
+    dbt_packages/watch/dbt_project.yml: "{name: watch, version: 1.10}"
+    dbt_packages/watch/macros/report.sql: |
+      {% macro report(results) %}
+        {% set run = builtins.ref.config %}
+        {{ print([run.project_name, run.dependencies['watch'].version, run.vars.to_dict(), run.cli_vars, adapter.config.quoting.schema]) }}
+        {% for step in results | map(attribute='timing') | sum(start=[]) %}
+          {{ print([step.completed_at >= step.started_at, step.started_at.year > 2000, step.to_dict().started_at is string]) }}
+        {% endfor %}
+      {% endmacro %}
+    models/a.sql: select 1
+  steps:
+    - run: "run --vars '{b: 2}'"
+      says: ["['shop', '1.10', {'a': 1}, {'b': 2}, False]", "[True, True, True]"]

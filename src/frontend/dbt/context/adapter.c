@@ -220,6 +220,8 @@ static const Native METHODS[] = {
 static Value adapter_attribute(Render *render, const void *self G_GNUC_UNUSED, const char *name) {
     if (strcmp(name, "Relation") == 0 || strcmp(name, "Column") == 0)
         return value_object(*name == 'R' ? &RELATION_TYPE : &COLUMN_TYPE);
+    if (strcmp(name, "config") == 0)
+        return runtime_config_value(renderer_of(render));
     return macro_find_adapter_method(renderer_of(render), name);
 }
 

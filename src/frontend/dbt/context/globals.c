@@ -151,7 +151,7 @@ static Value get_flags(Renderer *renderer) {
     return read_flags(renderer, true);
 }
 
-static Value get_invocation_arguments(Renderer *renderer) {
+Value get_invocation_arguments(Renderer *renderer) {
     return read_flags(renderer, false);
 }
 
@@ -188,11 +188,8 @@ static const GPtrArray *results_of(const Renderer *renderer) {
 static Value get_results(Renderer *renderer) {
     Arena *arena = arena_of(renderer);
     Value results = value_list(arena);
-    LIST_EACH (const NodeResult, result, results_of(renderer)) {
-        Value fields = value_from_yaml(arena, dbt_describe_result(renderer->dbt, arena, result));
-        dict_set(arena, fields, "node", node_value(renderer, result->node->frontend));
-        value_append(arena, results, record_new(arena, fields));
-    }
+    LIST_EACH (const NodeResult, result, results_of(renderer))
+        value_append(arena, results, result_value(renderer, result));
     return results;
 }
 
@@ -255,6 +252,7 @@ static const struct {
     const Object *object;
     Value (*get)(Renderer *renderer);
 } MEMBERS[] = {
+    {"ref", STAGE_PARSE, .object = &DBT_REF},
     {"config", STAGE_PARSE, .object = &DBT_CONFIG},
     {"adapter", STAGE_PARSE, .object = &DBT_ADAPTER},
     {"exceptions", STAGE_PARSE, .object = &DBT_EXCEPTIONS},

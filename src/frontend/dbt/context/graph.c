@@ -1,38 +1,6 @@
-/* The project as templates see it: one node's entry, the whole `graph`, and plain records. */
+/* The project as templates see it: one node's entry and the whole `graph`. */
 #include "frontend/dbt/artifacts.h"
 #include "frontend/dbt/context/renderer.h"
-
-typedef struct {
-    Object object;
-    Value fields;
-} Record;
-
-static Value record_fields(const void *self) {
-    return ((const Record *)self)->fields;
-}
-
-static Value record_attribute(Render *render, const void *self, const char *name) {
-    return value_attribute(render, record_fields(self), value_text(name));
-}
-
-static Value record_to_dict(Call *call) {
-    return value_plain(call->self);
-}
-
-static void record_print(GString *out, const void *self, bool repr G_GNUC_UNUSED) {
-    value_print(out, value_or(dict_get(record_fields(self), "_message"), value_text("<record>")));
-}
-
-static const Native RECORD_METHODS[] = {{"to_dict", "*", record_to_dict, 0}, {0}};
-
-static const Class RECORD = {"record", RECORD_METHODS, .attribute = record_attribute,
-                             .plain = record_fields, .print = record_print};
-
-Value record_new(Arena *arena, Value fields) {
-    Record *record = arena_create(arena, Record);
-    *record = (Record){{&RECORD}, fields};
-    return value_object(record);
-}
 
 /* A node's entry in the manifest. Most templates want only a name from it, so it is made late. */
 typedef struct {
@@ -116,44 +84,82 @@ typedef struct Graph {
     Value value;
 } Graph;
 
+typedef struct GraphPool {
+    GMutex lock;
+    GPtrArray *idle; /* of Graph */
+    Arena *arena;
+    const Yaml *added; /* the keys that the run's hooks have put in, or NULL */
+} GraphPool;
+
+static const char *const SECTIONS[] = {"exposures",       "functions",     "groups",
+                                       "metrics",         "nodes",         "sources",
+                                       "semantic_models", "saved_queries", NULL};
+
 static void graph_free(void *graph) {
     arena_free(((Graph *)graph)->arena);
 }
 
-GAsyncQueue *graph_pool_new(Arena *arena) {
-    return arena_adopt(arena, g_async_queue_new_full(graph_free),
-                       (GDestroyNotify)g_async_queue_unref);
+static void pool_clear(void *data) {
+    GraphPool *pool = data;
+    g_ptr_array_unref(pool->idle);
+    arena_free(pool->arena);
+    g_mutex_clear(&pool->lock);
 }
 
-static Value describe_graph(const Renderer *renderer, Arena *arena) {
-    static const char *const SECTIONS[] = {"exposures",       "functions",    "groups",
-                                           "metrics",         "nodes",        "sources",
-                                           "semantic_models", "saved_queries"};
-    Value graph = value_dict(arena);
-    for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
-        dict_set(arena, graph, SECTIONS[i], value_dict(arena));
+GraphPool *graph_pool_new(Arena *arena) {
+    GraphPool *pool = arena_create(arena, GraphPool);
+    *pool = (GraphPool){.idle = g_ptr_array_new_with_free_func(graph_free), .arena = arena_new()};
+    g_mutex_init(&pool->lock);
+    return arena_adopt(arena, pool, pool_clear);
+}
+
+static Graph *graph_new(const Renderer *renderer, const Yaml *added) {
+    Arena *arena = arena_new();
+    Value value = value_dict(arena);
+    for (const char *const *section = SECTIONS; *section; section++)
+        dict_set(arena, value, *section, value_dict(arena));
     LIST_EACH (const DbtNode, node, renderer->dbt->nodes)
         if (node->enabled && node->kind != DBT_UNIT_TEST)
-            dict_set(arena, dict_get(graph, dbt_kind_section(node->kind)), node->id,
+            dict_set(arena, dict_get(value, dbt_kind_section(node->kind)), node->id,
                      describe(renderer, arena, node));
+    dict_update(arena, value, value_from_yaml(arena, added));
+    Graph *graph = arena_create(arena, Graph);
+    *graph = (Graph){arena, value_lend(value)};
     return graph;
 }
 
 Value graph_value(Renderer *renderer) {
     if (renderer->stage != STAGE_EXECUTE)
         return value_dict(renderer->render.arena);
-    renderer->graph = g_async_queue_try_pop(renderer->context->graphs);
-    if (!renderer->graph) {
-        Arena *arena = arena_new();
-        renderer->graph = arena_create(arena, Graph);
-        *renderer->graph = (Graph){arena, value_lend(describe_graph(renderer, arena))};
-    }
+    GraphPool *pool = renderer->context->graphs;
+    g_mutex_lock(&pool->lock);
+    Graph *idle = pool->idle->len ? g_ptr_array_steal_index(pool->idle, pool->idle->len - 1) : NULL;
+    const Yaml *added = pool->added;
+    g_mutex_unlock(&pool->lock);
+    renderer->graph = idle ? idle : graph_new(renderer, added);
     return renderer->graph->value;
 }
 
+/* Packages set up their state under a key of their own. A hook of the run has the run to itself, so
+ * passing that on does not depend on timing. */
+static void keep_additions(GraphPool *pool, const Graph *graph) {
+    for (const char *const *section = SECTIONS; *section; section++)
+        dict_remove(graph->value, value_text(*section));
+    if (value_is_bounded(graph->value))
+        pool->added = value_to_yaml(pool->arena, graph->value, NO_SPAN);
+    g_ptr_array_set_size(pool->idle, 0);
+}
+
 void graph_give_back(Renderer *renderer) {
-    if (renderer->graph && renderer->render.changed_lent)
-        graph_free(renderer->graph);
-    else if (renderer->graph)
-        g_async_queue_push(renderer->context->graphs, renderer->graph);
+    if (!renderer->graph)
+        return;
+    GraphPool *pool = renderer->context->graphs;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool->lock);
+    if (!renderer->render.changed_lent) {
+        g_ptr_array_add(pool->idle, renderer->graph);
+        return;
+    }
+    if (renderer->in_hook && renderer->node->kind == DBT_OPERATION)
+        keep_additions(pool, renderer->graph);
+    graph_free(renderer->graph);
 }

@@ -52,6 +52,17 @@ static Value ref(Call *call) {
                                 .version = value_text_or(version_text, NULL)});
 }
 
+static Value ref_call(Render *render, const void *self G_GNUC_UNUSED, Arguments arguments) {
+    static const Native REF = {"ref", "name:s | second:s *", ref, 0};
+    return native_call(render, &REF, ABSENT, arguments);
+}
+
+static Value ref_attribute(Render *render, const void *self G_GNUC_UNUSED, const char *name) {
+    return strcmp(name, "config") == 0 ? runtime_config_value(renderer_of(render)) : ABSENT;
+}
+
+const Object DBT_REF = {&(const Class){"function", .attribute = ref_attribute, .call = ref_call}};
+
 static Value source(Call *call) {
     return refer(call, (DbtRef){.source = call->args[0].text, .name = call->args[1].text});
 }
@@ -75,7 +86,6 @@ static Value unsupported(Call *call) {
 }
 
 const Native NODE_FUNCTIONS[] = {
-    {"ref", "name:s | second:s *", ref, 0},
     {"source", "source_name:s table_name:s", source, 0},
     {"render", "string", render_text, 0},
     {"try_or_compiler_error", "message_if_exception:s func *", try_or_fail, 0},

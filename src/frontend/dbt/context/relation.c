@@ -208,16 +208,24 @@ static Value matches(Call *call) {
     return value_bool(true);
 }
 
-static Value create(Call *call) {
-    const Renderer *renderer = renderer_of(call->render);
+static RelationValue unnamed(const Renderer *renderer) {
     const Yaml *quoting = yaml_get(dbt_root(renderer->dbt)->file, "quoting");
-    RelationValue relation = {{&RELATION},
-                              renderer_dialect(renderer),
-                              .included = {true, true, true},
-                              .type = value_text_or(call->args[PART_COUNT], NULL)};
+    RelationValue relation = {
+        {&RELATION}, renderer_dialect(renderer), .included = {true, true, true}};
     for (int i = 0; i < PART_COUNT; i++)
         relation.quoted[i] =
             data_truth(yaml_get(quoting, PART_NAMES[i]), relation.dialect != &DIALECT_SPARK, NULL);
+    return relation;
+}
+
+Value relation_default_quoting(Renderer *renderer) {
+    RelationValue relation = unnamed(renderer);
+    return policy_of(renderer->render.arena, relation.quoted);
+}
+
+static Value create(Call *call) {
+    RelationValue relation = unnamed(renderer_of(call->render));
+    relation.type = value_text_or(call->args[PART_COUNT], NULL);
     return with_path(call, relation);
 }
 

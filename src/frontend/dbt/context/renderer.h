@@ -11,8 +11,8 @@ struct DbtContext {
     GHashTable *macros;     /* name -> the first of the Macros of that name */
     GHashTable *namespaces; /* a package's name, or "dbt" -> its Namespace */
     GPtrArray *user_macros; /* of DbtMacro */
-    GAsyncQueue *graphs;    /* copies of `graph` that no render is using */
-    bool empty;             /* --empty: inputs are read without their rows */
+    struct GraphPool *graphs;
+    bool empty; /* --empty: inputs are read without their rows */
 };
 
 /* How far the project has come. Each stage sees more than the one before. */
@@ -64,9 +64,10 @@ Value renderer_evaluate(Renderer *renderer, const char *text, bool native);
 extern const Host DBT_HOST;
 /* The method get(key, default) of any object that has attributes. */
 Value get_attribute(Call *call);
+Value get_invocation_arguments(Renderer *renderer);
 
 /* graph.c */
-GAsyncQueue *graph_pool_new(Arena *arena);
+struct GraphPool *graph_pool_new(Arena *arena);
 /* Called once in a render, which may change what it gets and gives it back when it ends. */
 Value graph_value(Renderer *renderer);
 void graph_give_back(Renderer *renderer);
@@ -74,8 +75,15 @@ void graph_give_back(Renderer *renderer);
 Value node_value(Renderer *renderer, const DbtNode *node);
 /* The same for the renderer's own node, where as in dbt a field that is None is undefined. */
 Value model_value(Renderer *renderer);
+
+/* record.c */
+extern const Native RECORD_METHODS[];
 /* An object with the attributes in the dict `fields`, which prints as its `_message`. */
 Value record_new(Arena *arena, Value fields);
+/* An item of `results`. */
+Value result_value(Renderer *renderer, const NodeResult *result);
+/* `adapter.config`, which packages also reach as `builtins.ref.config`. */
+Value runtime_config_value(Renderer *renderer);
 
 /* macros.c: each gives ABSENT for an unknown name. `package` may be NULL or "dbt". */
 Value macro_find(const Renderer *renderer, const char *package, const char *name);
@@ -86,7 +94,7 @@ Value macro_dispatch(Renderer *renderer, const char *name, const char *namespace
 
 /* functions.c, references.c */
 extern const Native BASE_FUNCTIONS[], NODE_FUNCTIONS[], CONVERSION_FILTERS[];
-extern const Object DBT_VAR, DBT_EXCEPTIONS, DBT_CONFIG;
+extern const Object DBT_REF, DBT_VAR, DBT_EXCEPTIONS, DBT_CONFIG;
 /* The value that marked text stands for. */
 Value mark_convert(Render *render, Mark mark);
 
@@ -96,6 +104,8 @@ extern const Object RELATION_TYPE, COLUMN_TYPE, DBT_ADAPTER;
 Value relation_of_node(Renderer *renderer, const DbtNode *node);
 /* The same as the compilation wants it written. `is_input` is false for `this`. */
 Value relation_reference(Renderer *renderer, const DbtNode *node, bool is_input);
+/* A dict that says which parts of a name the project quotes. */
+Value relation_default_quoting(Renderer *renderer);
 Value column_new(Arena *arena, const char *name, const char *type);
 /* Runs a query and holds its result as dbt's agate tables do. */
 Value table_query(Render *render, Session *session, const char *sql, Diagnostics *diags);

@@ -114,6 +114,9 @@ static Finding *examine(const Analysis *analysis, const Node *node) {
         query_examine(analysis, node, finding);
     if (facts->certainty == COLUMNS_KNOWN && hooks_may_alter(analysis, node, finding->arena))
         facts->certainty = COLUMNS_PARTIAL;
+    if (node->kind == NODE_MODEL && facts->certainty == COLUMNS_KNOWN && !facts->approximate &&
+        !analysis->project->conventions.dbt_wording)
+        declared_check_model(node, facts);
     if (facts->certainty == COLUMNS_UNKNOWN && !facts->columns.count)
         facts->columns = declared_columns(finding->arena, node);
     mapped_text_locate(NULL, node->span, &facts->diags);

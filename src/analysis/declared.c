@@ -21,6 +21,31 @@ Columns declared_columns(Arena *arena, const Node *node) {
     return columns;
 }
 
+/* People write INTEGER for any whole number. */
+static ColumnType widest(ColumnType type) {
+    if (type.kind == TYPE_SMALLINT || type.kind == TYPE_INTEGER)
+        type.kind = TYPE_BIGINT;
+    return type;
+}
+
+void declared_check_model(const Node *node, Facts *facts) {
+    LIST_EACH (const ColumnInfo, info, node->columns) {
+        int index = columns_find(facts->columns, info->name);
+        if (index < 0) {
+            diag_warning(&facts->diags, info->span, "the query has no column \"%s\"", info->name);
+            continue;
+        }
+        ColumnType found = facts->columns.items[index].type;
+        ColumnType declared = info->type ? column_type_parse(info->type) : found;
+        if (declared.kind != TYPE_OTHER && found.kind != TYPE_OTHER &&
+            !(facts->untyped && facts->untyped[index]) &&
+            !column_type_equal(widest(declared), widest(found)))
+            diag_hint(diag_warning(&facts->diags, info->span, "column \"%s\" is %s, not %s",
+                                   info->name, column_type_name(found).text, info->type),
+                      "a model's \"type\" converts nothing: correct it, or CAST in the query");
+    }
+}
+
 void declared_examine_source(const Analysis *analysis, const Node *node, Finding *out) {
     /* A source refers to a node only if that node builds its table. */
     LIST_EACH (const Reference, reference, node->references) {

@@ -41,5 +41,7 @@ void annotations_examine_function(const Analysis *analysis, const Node *node, Fi
 bool analysis_runs_setup(const Node *node);
 /* The columns that the user wrote down for the node. */
 Columns declared_columns(Arena *arena, const Node *node);
+/* Warns where a model's declared columns are not those that `facts` knows for certain. */
+void declared_check_model(const Node *node, Facts *facts);
 /* Gives `out` the facts of `from`, all but the diagnostics, and keeps their memory alive. */
 void finding_borrow(Finding *out, Finding *from);

@@ -270,3 +270,14 @@
       run: validate
       exit: 1
       says: ["models/wrong.sql:1:8", 1 error]
+
+- name: validate holds a model to its declared columns
+  files:
+    models/m.sql: |
+      ---
+      columns: {a: DATE, b: INTEGER, c: TEXT}
+      ---
+      SELECT 1 AS a, count(*) AS b
+  steps:
+    - run: validate
+      says: ['column "a" is INTEGER, not DATE', 'no column "c"', 2 warnings]

@@ -71,6 +71,19 @@ typedef struct {
     void *is_next_data;
 } Replacement;
 
+/* A model's hooks were written for a table made a moment ago. So were a seed's, under a full
+ * refresh. */
+static inline bool replacement_counts_as_new(const Replacement *replacement) {
+    return replacement->select || replacement->drop_dependents;
+}
+
+/* Whether indexes that are named by 32 hexadecimal digits go with the old rows. A project that
+ * stores no state is dbt's. There hooks make such an index for each entry of `indexes`, so one that
+ * they do not make again has left the list. */
+static inline bool replacement_renews_indexes(const Replacement *replacement) {
+    return !replacement->state && replacement_counts_as_new(replacement);
+}
+
 /* New contents for the rows of a table that meet a condition. */
 typedef struct {
     Relation relation;

@@ -172,3 +172,15 @@
     - run: seed
     - run: [query, "CREATE VIEW v AS FROM read_csv('users.txt'); COMMENT ON TABLE users IS 'c'"]
     - {write: {<<: *narrow, users.txt: null}, run: seed, rows: {FROM users: [[1]]}}
+
+- name: a model's indexes follow its config, and any other stays
+  kind: dbt
+  files:
+    models/m.sql: "{{ config(materialized='table', indexes=[{'columns': ['a'], 'unique': true}]) }} SELECT 1 AS a, 2 AS b"
+  steps:
+    - run: run
+    - {run: run, rows: {SELECT is_unique FROM duckdb_indexes(): [[true]]}}
+    - sql: CREATE INDEX by_hand ON m (b)
+      write: {models/m.sql: "{{ config(materialized='table') }} SELECT 1 AS a, 2 AS b UNION ALL SELECT 1, 3"}
+      run: run
+      rows: {SELECT index_name FROM duckdb_indexes(): [[by_hand]]}

@@ -15,7 +15,7 @@ struct DuckAttachments {
     Arena *arena;
     Relation relation;
     const Rows *rows; /* of attachments.sql, for the old table */
-    bool may_drop;
+    bool may_drop, renews_indexes;
 };
 
 static Rows *read_attachments(Session *session, Arena *arena, Relation relation,
@@ -44,6 +44,7 @@ bool duck_attachments_keep(Session *session, const Replacement *replacement, Dia
          arena_strdup(arena, relation.name)},
         read_attachments(session, arena, relation, diags),
         replacement->drop_dependents,
+        replacement_renews_indexes(replacement),
     };
     return kept->rows != NULL;
 }
@@ -104,6 +105,11 @@ static bool is_present(const Rows *present, const Rows *old, size_t row) {
     return false;
 }
 
+static bool is_given_up(const DuckAttachments *kept, size_t row) {
+    const char *name = rows_cell(kept->rows, row, INDEX_NAME);
+    return kept->renews_indexes && name && g_regex_match_simple("^[0-9a-f]{32}$", name, 0, 0);
+}
+
 bool duck_settle(Session *session, Diagnostics *diags) {
     const DuckAttachments *kept = duck_session(session)->attachments;
     if (!kept || kept->rows->count == 0)
@@ -111,7 +117,8 @@ bool duck_settle(Session *session, Diagnostics *diags) {
     const Rows *present = read_attachments(session, kept->arena, kept->relation, diags);
     bool ok = present != NULL;
     for (size_t row = 0; ok && row < kept->rows->count; row++)
-        ok = is_present(present, kept->rows, row) || restore(session, kept, row, diags);
+        ok = is_given_up(kept, row) || is_present(present, kept->rows, row) ||
+             restore(session, kept, row, diags);
     duck_attachments_forget(duck_session(session));
     return ok;
 }

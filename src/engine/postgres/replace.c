@@ -117,20 +117,12 @@ bool pg_announce(Session *session, Relation relation, Diagnostics *diags) {
            (!job.old.word || announce(&job));
 }
 
-/* A model's hooks were written for a table made a moment ago. So were a seed's, under a full
- * refresh. */
-static bool counts_as_new(const Replacement *replacement) {
-    return replacement->select || replacement->drop_dependents;
-}
-
 static bool hooks_expect_bare_table(const Replacement *replacement) {
-    return replacement->will_be_altered && counts_as_new(replacement);
+    return replacement->will_be_altered && replacement_counts_as_new(replacement);
 }
 
-/* A project that stores no state is dbt's. There hooks make the indexes that `indexes` lists, so
- * one that they do not make again has left the list. */
 static bool renews_indexes(const Job *job) {
-    return job->old.hashed_indexes && !job->replacement->state && counts_as_new(job->replacement);
+    return job->old.hashed_indexes && replacement_renews_indexes(job->replacement);
 }
 
 static Attachments *read_attachments(Job *job) {

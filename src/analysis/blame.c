@@ -36,16 +36,6 @@ static void aim_at_column(const Query *query, const char *sql, Diagnostic *error
         error->sql_offset = tokens.items[found].start;
 }
 
-/* An argument is inlined with its function, but it is the caller's own text. */
-static void aim_at_argument(const Node *node, const MappedText *sql, Diagnostic *error) {
-    if (error->sql_offset < 0 || node->body.source != node->span.source)
-        return;
-    Span call, origin = mapped_text_origin(sql, (size_t)error->sql_offset, &call);
-    if (call.source && origin.source == node->body.source && origin.start >= node->body.start &&
-        origin.start < node->body.end)
-        error->location = location_of_span(origin);
-}
-
 void query_blame(const Query *query, const MappedText *sql, const Diagnostics *refusal,
                  Diagnostics *diags) {
     diagnostics_copy(diags, refusal);
@@ -55,6 +45,5 @@ void query_blame(const Query *query, const MappedText *sql, const Diagnostics *r
     if (g_str_has_prefix(error->message, "syntax error at or near \"\"smelt:"))
         g_strlcpy(error->message, "syntax error at this reference", strlen(error->message));
     aim_at_column(query, sql->string->str, error);
-    aim_at_argument(query->compilation.node, sql, error);
     mapped_text_locate(sql, query->compilation.node->span, diags);
 }

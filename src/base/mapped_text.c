@@ -77,6 +77,10 @@ void mapped_text_printf(MappedText *text, const char *format, ...) {
     mapped_text_add(text, added, -1, NO_SPAN);
 }
 
+static bool is_within(Span inner, Span outer) {
+    return inner.source == outer.source && inner.start >= outer.start && inner.end <= outer.end;
+}
+
 static void add_slice(MappedText *text, const MappedText *from, size_t start, size_t end,
                       Span call) {
     end = MIN(end, from->string->len);
@@ -87,7 +91,7 @@ static void add_slice(MappedText *text, const MappedText *from, size_t start, si
             part.origin.start += start - part.start;
             part.origin.end = part.origin.start + length;
         }
-        if (call.source)
+        if (call.source && !is_within(part.call.source ? part.call : part.origin, call))
             part.call = call;
         add_part(text, from->string->str + start, length, part);
         start += length;

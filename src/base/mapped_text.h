@@ -27,7 +27,8 @@ void mapped_text_printf(MappedText *text, const char *format, ...) G_GNUC_PRINTF
 /* Appends bytes `start` to `end` of another text, with their origins. */
 void mapped_text_slice(MappedText *text, const MappedText *from, size_t start, size_t end);
 /* Appends all of another text. `call`, unless NO_SPAN, is the place that pulled it in, such as a
- * function call; the outermost call wins. */
+ * function call; the outermost call wins. Text from within the call, an argument, keeps its place.
+ */
 void mapped_text_append(MappedText *text, const MappedText *from, Span call);
 
 /* Where byte `offset` came from, or NO_SPAN. `call` may be NULL. */

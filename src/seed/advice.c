@@ -113,8 +113,11 @@ static bool warn_of_few(Seed *seed, Field *field, Diagnostics *diags) {
 }
 
 static void warn_of_dates(Seed *seed, Field *field, const Look *look, Diagnostics *diags) {
-    Diagnostic *warning =
-        warn(seed, field, look->example, "is a date in another spelling than YYYY-MM-DD", diags);
+    bool is_early = g_regex_match_simple("^0\\d{3}-\\d\\d-", look->example.text, G_REGEX_RAW, 0);
+    Diagnostic *warning = warn(seed, field, look->example,
+                               is_early ? "is a date before the year 1000"
+                                        : "is a date in another spelling than YYYY-MM-DD",
+                               diags);
     const char *first = spellings_format(look->ruled_out, 0, seed->arena);
     const char *second = spellings_format(look->ruled_out, 1, seed->arena);
     const char *key = moment_format_type(first) == TYPE_DATE ? "date_format" : "timestamp_format";

@@ -196,3 +196,14 @@
       run: build
       exit: 2
       says: ["g.sql:1:23", SelectItems is not supported]
+
+- name: an error in an argument is placed at the argument
+  files:
+    functions/lib.sql: |
+      smelt.define twice(x) AS (x * 2)
+      smelt.define broken(x) AS (x + missing)
+    models/a.sql: SELECT smelt.functions.twice(nope) AS n
+    models/b.sql: SELECT smelt.functions.twice(smelt.functions.broken(1)) AS n
+  steps:
+    - {run: run -s a, exit: 1, says: "a.sql:1:30: error", never: this definition}
+    - {run: run -s b, exit: 1, says: ["b.sql:1:30: error", "lib.sql:2:32"]}

@@ -190,3 +190,9 @@
       run: run
       says: [already loaded]
       never: [unchanged]
+
+- name: a date before the year 1000 is not called misspelt
+  files:
+    seeds/s.csv: "day\n0001-01-01\n2020-01-01\n"
+  steps:
+    - {run: seed, says: before the year 1000, columns: {s: {day: VARCHAR}}}

@@ -137,9 +137,8 @@ bool call_expand(Scope *scope, const Node *node, SqlRange *range, MappedText *ou
     if (!text || !expansion_spend(expansion, text))
         return false;
     text = offer_for_check(compilation, text, &function->result, NULL, call);
-    mapped_text_append(out, text, function->is_extern ? NO_SPAN : call);
-
     range->to = sql_skip(scope->tokens, range->to);
+    mapped_text_append(out, text, function->is_extern ? NO_SPAN : scope_span(scope, *range));
     if (!function->is_extern && scope_lacks_alias(scope, *range)) {
         /* Quoted, since it may be a keyword; in lower case, so that it matches a plain name. */
         g_autofree char *name = g_ascii_strdown(function->name, -1);

@@ -394,3 +394,15 @@
   steps:
     - {run: run -s a, absent: [out/b.csv]}
     - {run: run -s b, holds: {out/b.csv: "n\n2"}}
+
+- name: one thread builds shallow models first, as dbt does
+  kind: dbt
+  files:
+    models/a.sql: select 1 as n
+    models/b.sql: "select * from {{ ref('a') }}, z"
+    models/y/z.sql: select 2 as m
+    models/s.yml: "sources: [{name: main, tables: [{name: z, columns: [{name: m, data_tests: [unique]}]}]}]"
+    tests/t.sql: select * from z where m <> 2
+  steps:
+    - {run: build --threads 1, rows: {FROM b: [[1, 2]]}}
+    - {sql: DROP VIEW z, run: run --threads 1, rows: {FROM b: [[1, 2]]}}

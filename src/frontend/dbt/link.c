@@ -167,4 +167,6 @@ void dbt_link(Loader *loader) {
         add_run_hooks(loader, package, "on-run-end", &project->on_run_end);
     }
     project_link(project, loader->diags);
+    if (!project->options.offline)
+        dbt_order_nodes(project);
 }

@@ -37,7 +37,7 @@ def create_file(project, version, tmp_path):
 @pytest.mark.parametrize("kinds, version, codecs", [
     (["unique"] * 3, None, ["FSST"] * 3),
     (MIXED, None, ["FSST", "Dictionary", "FSST", "FSST", "Dictionary"]),
-    (["long"], "v1.0.0", ["FSST"]),
+    (["long"], "v1.2.0", ["FSST"]),
     (["unique"] * 3, "v1.3.0", ["DICT_FSST"] * 3),
 ])
 def test_text_is_compressed_and_keeps_its_order(project, tmp_path, kinds, version, codecs):

@@ -38,10 +38,10 @@ static bool configure(duckdb_config config, const DuckEngine *engine, bool has_f
                 return false;
         return true;
     }
-    /* For new files. Format 1.3 is much the quicker to checkpoint small tables. 1.2 is the last
-     * with the codecs that are quickest for large ones: see codecs.c. */
+    /* For new files. Format 1.3 is much the quicker to checkpoint small tables. Older ones have the
+     * codecs that are quickest for large tables: see codecs.c. */
     duckdb_set_config(config, "storage_compatibility_version",
-                      target->is_bulky ? "v1.2.0" : "v1.3.0");
+                      target->is_bulky ? "v1.0.0" : "v1.3.0");
     /* A commit larger than this goes straight to the file, and is not written to the log first. */
     duckdb_set_config(config, "checkpoint_threshold", "4MiB");
     LIST_EACH (const Setting, option, target->options) {

@@ -86,6 +86,19 @@ DuckMark *duck_mark_new(const char *database);
 /* Leaves the mark for duck_recover, unless the file is known to be whole. */
 void duck_mark_free(DuckMark *mark, bool file_is_whole);
 
+/* header.c */
+typedef struct {
+    uint64_t checkpoints;        /* so far */
+    uint64_t catalog, free_list; /* the first slot of each, in a chain */
+    uint64_t blocks, block_bytes, vector_rows;
+    uint64_t format; /* grows with DuckDB's releases */
+} DuckHeader;
+
+/* The header in force. Fails on a file of another layout, such as an encrypted one. */
+bool duck_read_header(int file, DuckHeader *out);
+/* What the first word of a block or header should be. */
+uint64_t duck_checksum(const uint64_t *block, size_t bytes);
+
 /* reseal.c */
 /* Gives a checksum that fits to each block that a checkpoint can have torn. Leaves alone a file
  * whose layout it does not know. False if a block cannot be read or written. */
@@ -160,7 +173,7 @@ typedef struct {
 } DuckCodecs;
 
 /* For a load of `rows`, whose first batch is `first`, into `table`. */
-DuckCodecs duck_choose_codecs(DuckSession *session, Relation table, const BatchStream *rows,
+DuckCodecs duck_choose_codecs(const DuckEngine *engine, Relation table, const BatchStream *rows,
                               const ArrowArray *first, Arena *arena);
 
 /* tuning.c */

@@ -52,8 +52,7 @@ bool duck_load(Session *session, BatchStream *rows, Relation table, int64_t *cou
         return false;
     g_autoptr(Arena) arena = arena_new();
     const char *name = dialect_relation(&DIALECT_DUCKDB, arena, table);
-    DuckCodecs codecs =
-        duck_choose_codecs(duck_session(session), table, rows, &peeked.first, arena);
+    DuckCodecs codecs = duck_choose_codecs(duck_engine(session), table, rows, &peeked.first, arena);
     bool declared = codecs.of_each || needs_declaring(rows->columns);
     const char *statement =
         arena_printf(arena, declared ? "INSERT INTO %s" : "CREATE OR REPLACE TABLE %s AS", name);

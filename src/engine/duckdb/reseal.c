@@ -10,21 +10,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { HEADER_BYTES = DUCKDB_HEADER_BYTES / 3, SLOTS = 64, SLOT_SHIFT = 56 };
+enum { SLOTS = 64, SLOT_SHIFT = 56 };
 enum { SMALLEST_BLOCK = 16 * 1024, LARGEST_BLOCK = 256 * 1024 };
 
 #define NO_SLOT UINT64_MAX
 
-/* How each of the file's last two headers begins. Like a block, it has its checksum first. */
-typedef struct {
-    uint64_t checksum, checkpoints, catalog;
-    uint64_t free_list; /* the first slot of a chain */
-    uint64_t blocks, block_bytes;
-} Header;
-
 typedef struct {
     int file;
-    Header header;
+    DuckHeader header;
     uint64_t *block; /* room for the largest */
 } Storage;
 
@@ -33,39 +26,15 @@ typedef struct {
     uint64_t block, free_slots;
 } Occupancy;
 
-static uint64_t checksum(const uint64_t *words, size_t bytes) {
-    uint64_t sum = 5381;
-    for (size_t i = 1; i < bytes / sizeof *words; i++)
-        sum ^= words[i] * UINT64_C(0xbf58476d1ce4e5b9);
-    return sum;
-}
-
-static bool read_at(Storage *storage, size_t bytes, off_t offset) {
-    return pread(storage->file, storage->block, bytes, offset) == (ssize_t)bytes;
-}
-
 static off_t block_offset(const Storage *storage, uint64_t number) {
     return (off_t)(DUCKDB_HEADER_BYTES + number * storage->header.block_bytes);
 }
 
 static bool read_block(Storage *storage, uint64_t number) {
+    size_t bytes = storage->header.block_bytes;
     return number < storage->header.blocks &&
-           read_at(storage, storage->header.block_bytes, block_offset(storage, number));
-}
-
-/* Takes the later of the two. Fails on a file of another layout, such as an encrypted one. */
-static bool read_header(Storage *storage) {
-    for (off_t offset = HEADER_BYTES; offset < DUCKDB_HEADER_BYTES; offset += HEADER_BYTES) {
-        if (!read_at(storage, HEADER_BYTES, offset) ||
-            storage->block[0] != checksum(storage->block, HEADER_BYTES))
-            return false;
-        Header header;
-        memcpy(&header, storage->block, sizeof header);
-        if (header.checkpoints >= storage->header.checkpoints)
-            storage->header = header;
-    }
-    return storage->header.block_bytes >= SMALLEST_BLOCK &&
-           storage->header.block_bytes <= LARGEST_BLOCK;
+           pread(storage->file, storage->block, bytes, block_offset(storage, number)) ==
+               (ssize_t)bytes;
 }
 
 /* A slot is named by its block, with its place there in the top byte. Its first word names the
@@ -96,7 +65,7 @@ static size_t pass_array(const GByteArray *bytes, size_t *at, size_t item_bytes)
 static bool reseal(Storage *storage, uint64_t number) {
     if (!read_block(storage, number))
         return false;
-    uint64_t sum = checksum(storage->block, storage->header.block_bytes);
+    uint64_t sum = duck_checksum(storage->block, storage->header.block_bytes);
     return sum == storage->block[0] ||
            pwrite(storage->file, &sum, sizeof sum, block_offset(storage, number)) == sizeof sum;
 }
@@ -105,7 +74,9 @@ bool duck_reseal(int file) {
     g_autofree uint64_t *block = g_malloc(LARGEST_BLOCK);
     Storage storage = {.file = file, .block = block};
     g_autoptr(GByteArray) list = g_byte_array_new();
-    if (!read_header(&storage) || !read_chain(&storage, storage.header.free_list, list))
+    if (!duck_read_header(file, &storage.header) || storage.header.block_bytes < SMALLEST_BLOCK ||
+        storage.header.block_bytes > LARGEST_BLOCK ||
+        !read_chain(&storage, storage.header.free_list, list))
         return true;
     size_t end = 0;
     pass_array(list, &end, sizeof(uint64_t));                    /* free blocks */

@@ -402,6 +402,17 @@ def test_a_dbt_project(dbt_project, open_editor):
     assert editor.diagnostics("seeds/users.csv") == actions(editor, "seeds/users.csv") == []
 
 
+def test_a_macro_is_shown_and_found(dbt_project, open_editor):
+    editor = open_editor(dbt_project.write(DBT_FILES | {
+        "macros/money.sql": "\n{% macro cents(x) %}{{ x }} * 100{% endmacro %}"}))
+    for marked in "select {{ ce‸nts('1') }}", "{% set c = shop.cen‸ts('1') %} select {{ c }}":
+        assert "{% macro cents(x) %}" in hover(editor, marked)
+        found = editor.ask("textDocument/definition", editor.place(REPORT, marked))
+        assert spot(editor, found)[0] == "macros/money.sql" and found["range"]["start"]["line"] == 1
+    for marked in "select {{ 1 }}, ce‸nts(1)", "select {{ other.ce‸nts(1) }}", "{{ ha‸sh(1) }}":
+        assert editor.ask("textDocument/definition", editor.place(REPORT, marked)) is None
+
+
 def test_columns_are_offered_where_a_template_does_not_render(dbt_project, open_editor):
     editor = open_editor(dbt_project.write(DBT_FILES))
     for marked in [

@@ -4,7 +4,7 @@
 #include "lsp/request.h"
 #include "project/function.h"
 
-enum { HOVER_COLUMN_LIMIT = 200, NAME_WIDTH_LIMIT = 40 };
+enum { HOVER_COLUMN_LIMIT = 200, MACRO_LINE_LIMIT = 30, NAME_WIDTH_LIMIT = 40 };
 
 typedef struct {
     const Request *request;
@@ -77,6 +77,14 @@ static void describe_function(Hover *hover, const Node *node, const Function *fu
     add_prose(hover, node->description);
 }
 
+static void describe_macro(Hover *hover, Span macro) {
+    Arena *arena = hover->request->arena;
+    char *text = arena_strndup(arena, span_text(macro), span_length(macro)), *cut = text;
+    for (int lines = 0; cut && lines < MACRO_LINE_LIMIT; lines++)
+        cut = strchr(cut + 1, '\n');
+    add_code(hover, cut ? arena_printf(arena, "%.*s\n...", (int)(cut - text), text) : text);
+}
+
 static void describe_node(Hover *hover, const Node *node) {
     Arena *arena = hover->request->arena;
     const Facts *facts = analysis_facts(hover->request->analysis, node);
@@ -110,7 +118,9 @@ json_t *answer_hover(Request *request) {
         server_capability(request->server, "textDocument", "hover", "contentFormat", NULL);
     Hover hover = {request, text, !formats || server_lists(formats, "markdown")};
     const Node *node = subject.node ? analysis_current(request->analysis, subject.node) : NULL;
-    if (subject.column)
+    if (subject.macro.source)
+        describe_macro(&hover, subject.macro);
+    else if (subject.column)
         describe_column(&hover, &subject);
     else if (node && node->function)
         describe_function(&hover, node, node->function);

@@ -22,6 +22,8 @@ static json_t *node_place(const Folder *folder, const Node *node) {
 
 json_t *answer_definition(Request *request) {
     Subject subject = subject_at(request);
+    if (subject.macro.source)
+        return place(request->folder, location_of_span(subject.macro));
     const ColumnInfo *info =
         subject.column ? subject_column_info(subject.node, subject.column->name) : NULL;
     if (info && info->span.source)
@@ -34,7 +36,7 @@ json_t *answer_definition(Request *request) {
 
 json_t *answer_references(Request *request) {
     Subject subject = subject_at(request);
-    if (subject.table && (subject.column || !subject.node))
+    if (subject.macro.source || (subject.table && (subject.column || !subject.node)))
         return NULL;
     const Node *wanted = subject.node ? subject.node : subject_defined(request);
     if (!wanted)

@@ -34,6 +34,7 @@ typedef struct {
     const Node *node;        /* the node that is named, or that has the column; or NULL */
     const Column *column;    /* or NULL */
     const ScopeTable *table; /* the table that is named, or that has the column; or NULL */
+    Span macro;              /* the definition of the macro that is named, or NO_SPAN */
 } Subject;
 
 Subject subject_at(const Request *request);

@@ -111,7 +111,7 @@ static Subject find_in_scope(const Request *request, Span word) {
     LIST_EACH (const ScopeTable, table, scope.tables) {
         const Column *column = find_column(table->columns, name);
         if (column && (!qualifier || table == scope_find(scope.tables, qualifier)))
-            return (Subject){word, table->node, column, table};
+            return (Subject){word, table->node, column, table, NO_SPAN};
     }
     return (Subject){0};
 }
@@ -133,12 +133,22 @@ static bool follows_as(Span word) {
     return span_length(before) == 2 && g_ascii_strncasecmp(span_text(before), "as", 2) == 0;
 }
 
+static Subject find_macro(const Request *request, Span word) {
+    const Project *project = request->project;
+    Span macro =
+        project->frontend->find_macro
+            ? project->frontend->find_macro(project, word, subject_qualifier(request->arena, word))
+            : NO_SPAN;
+    return macro.source ? (Subject){.span = word, .macro = macro} : (Subject){0};
+}
+
 Subject subject_at(const Request *request) {
     Subject subject = find_reference(request);
     Span word = name_around(request->source, request->offset);
     if (subject.node || !span_length(word))
         return subject;
-    if (!follows_as(word))
+    subject = find_macro(request, word);
+    if (!subject.span.source && !follows_as(word))
         subject = find_in_scope(request, word);
     return subject.span.source ? subject : find_own_column(request, word);
 }

@@ -28,6 +28,7 @@ typedef struct {
     bool run_loads_seeds;  /* `run` loads the seeds that it needs and the target lacks */
     bool strict_selection; /* a selector that matches nothing is an error, not a warning */
     bool seeds_replace_views;
+    bool keeps_order;      /* unless threads are asked for, models are built one at a time */
     bool movable_views;    /* references leave out the name of the DuckDB file that holds them */
     bool start_hooks_gate; /* when a hook at the start of a run fails, every node is skipped */
     bool dbt_wording;      /* result lines and the summary use the words that dbt's scripts read */
@@ -53,6 +54,9 @@ typedef struct {
     /* Optional: marks, by node index, what a selector method that the core lacks matches. */
     bool (*select)(const Project *project, const char *method, const char *value, bool *matches,
                    Diagnostics *diags);
+    /* Optional: the definition of the macro that `word` names, or NO_SPAN. `package` is what
+     * stands before its dot, or NULL. */
+    Span (*find_macro)(const Project *project, Span word, const char *package);
     /* Optional: where compiled SQL goes, below the target folder. The caller frees it. */
     char *(*compiled_path)(const Node *node);
     /* Optional: the object that `ls` prints for a node as JSON. A new reference. */

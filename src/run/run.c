@@ -214,9 +214,19 @@ static void run_own_hooks(Run *run, const GPtrArray *hooks, const RunReport *rep
     }
 }
 
+/* A model or a hook can read a table without naming it as an input. */
+static bool may_rely_on_order(const Run *run) {
+    LIST_EACH (Node, node, run->options->compile_only ? NULL : run->nodes)
+        if (node_is(node, KIND(NODE_MODEL) | KIND(NODE_SNAPSHOT)) || node_has_hooks(node))
+            return true;
+    return false;
+}
+
 static unsigned thread_count(const Run *run) {
     const Target *target = run->project->target;
     unsigned threads = run->options->threads ? run->options->threads : target->threads;
+    if (!threads && run->project->conventions.keeps_order && may_rely_on_order(run))
+        return 1;
     if (!threads)
         threads = target->dialect->embedded || run->options->compile_only ? parallel_cores()
                                                                           : SERVER_THREADS;

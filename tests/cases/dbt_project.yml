@@ -395,6 +395,14 @@
     - {run: run -s a, absent: [out/b.csv]}
     - {run: run -s b, holds: {out/b.csv: "n\n2"}}
 
+- name: without threads a model sees the one before it, as in dbt
+  kind: dbt
+  files:
+    models/a.sql: "{{ config(materialized='table') }} select count(distinct range) as n from range(2000000)"
+    models/b.sql: "{{ config(materialized='table') }} select n from a"
+  steps:
+    - {run: run, rows: {FROM b: [[2000000]]}}
+
 - name: one thread builds shallow models first, as dbt does
   kind: dbt
   files:

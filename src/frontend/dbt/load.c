@@ -49,6 +49,27 @@ static GPtrArray *parse_file(const Project *project, Arena *arena, const Source 
     return nodes;
 }
 
+static bool is_in_tag(Span word) {
+    for (const char *at = span_text(word) - 1; at > word.source->text; at--) {
+        if (at[-1] == '{' && strchr("{%", *at))
+            return true;
+        if (*at == '}' && strchr("}%", at[-1]))
+            return false;
+    }
+    return false;
+}
+
+static Span find_macro(const Project *project, Span word, const char *package) {
+    const DbtProject *dbt = dbt_of(project);
+    if (!dbt->context || word.source->text[word.end] != '(' || !is_in_tag(word))
+        return NO_SPAN;
+    const DbtNode *node = g_hash_table_lookup(dbt->by_path, word.source->path);
+    g_autofree char *name = g_strndup(span_text(word), span_length(word));
+    const DbtMacro *macro =
+        dbt_context_macro(dbt->context, node ? node->package : dbt_root(dbt), package, name);
+    return macro && macro->package ? macro->span : NO_SPAN;
+}
+
 static json_t *describe(const Project *project, const Node *node) {
     static const char *const usual = "alias name package_name depends_on tags config resource_type "
                                      "source_name original_file_path unique_id";
@@ -79,6 +100,7 @@ static const Frontend DBT_FRONTEND = {
     .parse_query = parse_query,
     .parse_file = parse_file,
     .select = dbt_select,
+    .find_macro = find_macro,
     .compiled_path = dbt_compiled_path,
     .describe = describe,
     .write_artifacts = write_artifacts,
@@ -108,6 +130,7 @@ static DbtProject *dbt_project_new(Project *project) {
     project->frontend = &DBT_FRONTEND;
     project->frontend_data = dbt;
     project->conventions = (Conventions){
+        .keeps_order = true,
         .dbt_wording = true,
         .writes_compiled = true,
         .compiling_may_write = true,

@@ -31,6 +31,9 @@ typedef struct {
 void dbt_context_load_macros(DbtContext *context, Diagnostics *diags);
 /* The DbtMacros of the project and its packages, in the order of their files. */
 const GPtrArray *dbt_context_macros(const DbtContext *context);
+/* What a node of the package `own` means by `name`, or by `package.name`; or NULL. */
+const DbtMacro *dbt_context_macro(const DbtContext *context, const DbtPackage *own,
+                                  const char *package, const char *name);
 
 /* Renders the node's body, or its generic test, with `execute` false, and adds to node->calls.
  * `arena` lives as long as the project. */

@@ -32,23 +32,33 @@ static const Macro *find_in(const DbtContext *context, const char *namespace, co
 }
 
 /* A bare name means the node's own package's macro, else the root project's, else dbt's. */
-static const Macro *find_visible(const Renderer *renderer, const char *name) {
+static const Macro *find_visible(const DbtContext *context, const DbtPackage *own,
+                                 const char *name) {
     const Macro *best = NULL;
-    for (const Macro *macro = g_hash_table_lookup(renderer->context->macros, name); macro;
+    for (const Macro *macro = g_hash_table_lookup(context->macros, name); macro;
          macro = macro->namesake) {
         const DbtPackage *package = macro->about.package;
-        if (package == renderer->package)
+        if (package == own)
             return macro;
-        if (package == dbt_root(renderer->dbt) ||
-            (!package && !best && macro->namespace != METHODS))
+        if (package == dbt_root(context->dbt) || (!package && !best && macro->namespace != METHODS))
             best = macro;
     }
     return best;
 }
 
+static const Macro *find(const DbtContext *context, const DbtPackage *own, const char *package,
+                         const char *name) {
+    return package ? find_in(context, package, name) : find_visible(context, own, name);
+}
+
+const DbtMacro *dbt_context_macro(const DbtContext *context, const DbtPackage *own,
+                                  const char *package, const char *name) {
+    const Macro *macro = find(context, own, package, name);
+    return macro ? &macro->about : NULL;
+}
+
 Value macro_find(const Renderer *renderer, const char *package, const char *name) {
-    const Macro *macro =
-        package ? find_in(renderer->context, package, name) : find_visible(renderer, name);
+    const Macro *macro = find(renderer->context, renderer->package, package, name);
     return macro ? value_object(macro) : ABSENT;
 }
 
@@ -100,8 +110,9 @@ static const Yaml *override_of(const Renderer *renderer, const Macro *macro) {
     const char *name = macro->about.name;
     const char *full = arena_printf(renderer->render.arena, "%s.%s", macro->namespace, name);
     const Yaml *value = renderer_override(renderer, "macros", full);
-    bool goes_by_name =
-        macro->about.package ? find_visible(renderer, name) == macro : macro->namespace != METHODS;
+    bool goes_by_name = macro->about.package
+                            ? find_visible(renderer->context, renderer->package, name) == macro
+                            : macro->namespace != METHODS;
     return value || !goes_by_name ? value : renderer_override(renderer, "macros", name);
 }
 

@@ -86,7 +86,7 @@ def categories(rng: random.Random, rows: int) -> Iterator[Row]:
     answers = [words(rng, count) for count in (3, 5, 12, 50, 200, 1000)]
     yield ["id", *(f"answer_{n}" for n in range(len(answers)))]
     for row in range(rows):
-        yield [str(row + 1), *map(rng.choice, answers)]
+        yield [str(row + 1), *(rng.choice(choices) for choices in answers)]
 
 
 def doubles(rng: random.Random, rows: int) -> Iterator[Row]:

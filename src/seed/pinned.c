@@ -210,6 +210,13 @@ static bool choose_spelling(Seed *seed, Field *field, Diagnostics *diags) {
 
 static bool check_cast_is_exact(Seed *seed, const Field *field, const Pin *pin,
                                 Diagnostics *diags) {
+    if (pin->has_members) {
+        diag_hint(diag_at(diags, SEVERITY_ERROR, seed_name_location(seed, field),
+                          "column \"%s\" cannot be %s: the engine may round its members",
+                          field->column.name, field->pin),
+                  "pin it as JSON or TEXT, and cast it in a model");
+        return false;
+    }
     const Chunk *chunk = &seed->cursor.chunk;
     for (size_t extent = 0;
          pin_may_lose(pin) && extent < seed->extents->len && seed_visit(seed, extent); extent++)

@@ -129,6 +129,35 @@
     - {csv: "n\n[1.2345]\n", settings: {columns: {n: "DECIMAL[]"}}, fails: true, says: ["t.csv:2:1"]}
     - {csv: "n\n7\n", settings: {columns: {n: UINT8}}, columns: {n: UTINYINT}, rows: [["7"]]}
 
+- name: no-item-of-an-array-is-rounded-or-cut
+  steps:
+    - csv: "n\n\"[0.5, 0.123456789]\"\n"
+      settings: {columns: {n: "FLOAT[]"}}
+      fails: true
+      says: ["t.csv:2:"]
+    - {settings: {columns: {n: "DOUBLE[]"}}, rows: [["[0.5, 0.123456789]"]]}
+    - {csv: "n\n[9007199254740993]\n", fails: true, says: ["t.csv:2:"]}
+    - {csv: "n\n[1e-1]\n", settings: {columns: {n: "INT[]"}}, fails: true, says: ["t.csv:2:"]}
+    - {csv: "n\n[1_0.5]\n", fails: true, says: ["t.csv:2:"]}
+    - {csv: "n\n\"[1.5e1, NULL, -2, 0.0]\"\n[]\n", rows: [["[15, NULL, -2, 0]"], ["[]"]]}
+    - csv: "n\n\"[2024-01-31 10:00:00, 2024-02-29 11:00:00]\"\n"
+      settings: {columns: {n: "DATE[]"}}
+      fails: true
+      says: ["t.csv:2:"]
+    - {settings: {columns: {n: "TIMESTAMP[]"}}, columns: {n: "TIMESTAMP[]"}}
+    - {csv: "n\n[2024-01-31 10:00:00+02]\n", fails: true, says: ["t.csv:2:"]}
+
+- name: a-type-with-members-is-refused
+  steps:
+    - csv: "n\n{a: 2.6}\n"
+      settings: {columns: {n: STRUCT(a INTEGER)}}
+      fails: true
+      says: ["t.csv:1:1", pin it as JSON]
+    - csv: "n\n{a=2.6}\n"
+      settings: {columns: {n: "MAP(TEXT, INTEGER)"}}
+      fails: true
+      says: ["t.csv:1:1", pin it as JSON]
+
 - name: no-name-of-a-type-lets-the-engine-cut-a-time
   steps:
     - csv: "t\n2024-01-31 10:00:00.1234+02\n"

@@ -64,7 +64,8 @@ static bool all_rows_hold(Seed *seed, const char *mark) {
 
 /* A separator that is not looked for, or not in a file of this name, or that lies within quotes. */
 static void doubt_lone_column(Seed *seed, Diagnostics *diags) {
-    static const char *const marks[] = {",", ";", "\t", "|", "~", "^", "\x01", "\x1F", "，", "；"};
+    static const char *const marks[] = {",",    ";",    "\t", "|",  "~", "^",
+                                        "\x01", "\x1F", "，", "；", "  "};
     const Field *field = seed->sources[0];
     if (seed->columns.count > 1 || field->declared || seed->settings->delimiter)
         return;
@@ -110,10 +111,36 @@ static void doubt_points(Seed *seed, unsigned column, Diagnostics *diags) {
             "if they do, set `thousands_separator: \".\"`; if not, pin the column as DECIMAL");
 }
 
+/* Database shells box their results, and the top line holds no separator. */
+static void doubt_box(Seed *seed, Diagnostics *diags) {
+    const Field *field = seed->sources[0];
+    if (!field->declared && g_regex_match_simple("^(\\+-+\\+|┌─)", field->column.name, 0, 0))
+        diag_hint(diag_at(diags, SEVERITY_WARNING, seed_name_location(seed, field),
+                          "the file looks like a table drawn for the screen"),
+                  "export it as CSV; if this is a name, run `smelt pin`");
+}
+
+/* Spreadsheets save a number of twelve digits or more as they show it, with only the first six. */
+static void doubt_shortened(Seed *seed, const Field *field, Diagnostics *diags) {
+    if (field->pin || !column_type_is_numeric(field->column.type) || field->tally.exact_scale)
+        return;
+    Sighting cell = seed_find_marked(seed, field, TRAIT_EXPONENT);
+    if (cell.found &&
+        g_regex_match_simple("^\\d[.,]\\d{3,5}E\\+1[1-9]$", cell.text, G_REGEX_RAW, 0))
+        diag_hint(
+            diag_at(diags, SEVERITY_WARNING, seed_sighting_location(seed, field, cell),
+                    "\"%s\" in column \"%s\" looks like a number that a spreadsheet shortened",
+                    cell.text, field->column.name),
+            "export the column again as text; if no digit is missing, run `smelt pin`");
+}
+
 void seed_raise_doubts(Seed *seed, Diagnostics *diags) {
     doubt_header(seed, diags);
     doubt_single_quotes(seed, diags);
     doubt_lone_column(seed, diags);
+    doubt_box(seed, diags);
+    for (unsigned i = 0; i < seed->columns.count; i++)
+        doubt_shortened(seed, seed->sources[i], diags);
     for (unsigned i = 0; seed->layout.syntax.delimiter == ';' && i < seed->columns.count; i++)
         doubt_points(seed, i, diags);
 }

@@ -336,3 +336,22 @@
     - csv: "[{\"id\": 1}]\n"
       fails: true
       says: [JSON]
+
+- name: barcodes-that-a-spreadsheet-shortened
+  steps:
+    - csv: "item,ean\npen,96385074\nink,4.00638E+12\n"
+      says: [warning, "t.csv:3:5", a spreadsheet shortened]
+    - {settings: {columns: {item: TEXT, ean: DOUBLE}}, quiet: true}
+
+- name: measurements-with-exponents-are-not-doubted
+  csv: "hertz,metres\n4.00638E+12,1.2E+12\n0.5,3E+11\n"
+  quiet: true
+
+- name: tables-drawn-for-the-screen
+  steps:
+    - csv: "+----+------+\n| id | name |\n+----+------+\n|  1 | Ada  |\n+----+------+\n"
+      says: [warning, "t.csv:1:1", drawn for the screen]
+    - csv: "┌────┬──────┐\n│ id │ name │\n├────┼──────┤\n│  1 │ Ada  │\n└────┴──────┘\n"
+      says: [warning, "t.csv:1:1", drawn for the screen]
+    - csv: "id  name\n1   Ada\n2   Grace\n"
+      says: [warning, "t.csv:1:1", loads as one column]

@@ -1,6 +1,6 @@
 #include "seed/pin.h"
-#include "seed/numeral.h"
 
+#include <float.h>
 #include <string.h>
 
 /* What DuckDB makes of a bare DECIMAL. */
@@ -34,7 +34,7 @@ static bool is_engine_integer(const char *name) {
 }
 
 static Pin parse_scalar(const SeedSettings *settings, const char *name, bool constrained) {
-    bool duckdb = settings->rules == SEED_RULES_DBT_COPY, dbt = seed_follows_dbt(settings);
+    bool duckdb = settings->on_duckdb, dbt = seed_follows_dbt(settings);
     bool abridged = g_str_has_prefix(name, "dec") && strchr(" (", name[3]);
     g_autofree char *whole = abridged ? g_strconcat("decimal", name + 3, NULL) : NULL;
     Pin pin = {column_type_parse(whole ? whole : name), constrained, .number.kind = TYPE_OTHER,
@@ -70,10 +70,15 @@ static int second_digits(const char *name) {
 
 static void describe_cast(Pin *pin, const SeedSettings *settings, const char *name) {
     ColumnType type = parse_scalar(settings, name, true).type;
-    if (column_type_is_numeric(type))
+    if (g_str_has_prefix(name, "float("))
+        type.kind = g_ascii_strtoll(strchr(name, '(') + 1, NULL, 10) > FLT_MANT_DIG ? TYPE_DOUBLE
+                                                                                    : TYPE_FLOAT;
+    bool holds_any = type.kind == TYPE_DECIMAL && !type.precision;
+    if (column_type_is_numeric(type) && !holds_any)
         pin->number = type;
     pin->drops_time = type.kind == TYPE_DATE;
-    if (pin->drops_time || is_time(name) || g_str_has_prefix(name, "interval"))
+    pin->is_interval = g_str_has_prefix(name, "interval");
+    if (pin->drops_time || pin->is_interval || is_time(name))
         pin->second_digits = second_digits(name);
     pin->drops_offset = is_time(name) && !strstr(name, "tz") && !strstr(name, "with time zone");
     pin->drops_date = g_str_has_prefix(name, "time") && !g_str_has_prefix(name, "timestamp");
@@ -83,49 +88,11 @@ Pin pin_parse(const SeedSettings *settings, const char *written) {
     bool constrained;
     g_autofree char *name = bare_name(written, &constrained);
     Pin pin = parse_scalar(settings, name, constrained);
-    if (pin.type.kind != TYPE_OTHER)
-        return pin;
     pin.has_members = g_regex_match_simple("^(struct|row|map|union) *\\(", name, 0, 0);
     char *array = strchr(name, '[') ? strchr(name, '[') : strstr(name, " array");
+    pin.is_array = array;
     if (array)
         *array = '\0';
     describe_cast(&pin, settings, g_strchomp(name));
     return pin;
-}
-
-/* Engines read spellings that the reader does not, such as 1_000.5. */
-static bool rounds_number(ColumnType type, const char *text, size_t length) {
-    Numeral numeral;
-    if (!length || numeral_parse(text, length, (NumeralStyle){.point = '.'}, &numeral) == KIND_TEXT)
-        return memchr(text, '.', length);
-    return type.kind == TYPE_FLOAT    ? !numeral_fits_float(&numeral)
-           : type.kind == TYPE_DOUBLE ? !numeral_fits_double(&numeral)
-                                      : -numeral.exponent > type.scale;
-}
-
-static bool cuts_moment(const Pin *pin, const char *text, size_t length) {
-    bool in_time = false, in_offset = false;
-    for (int place = -1; length--; text++) {
-        bool counts = *text >= '1' && *text <= '9', sign = *text == '+' || *text == '-';
-        place = *text == '.' ? 0 : place >= 0 && g_ascii_isdigit(*text) ? place + 1 : -1;
-        if ((counts && (place > pin->second_digits || (in_offset && pin->drops_offset))) ||
-            (sign && !in_time && pin->drops_date) || (*text == ':' && pin->drops_time))
-            return true;
-        in_offset |= in_time && sign;
-        in_time |= *text == ':';
-    }
-    return false;
-}
-
-bool pin_loses(const Pin *pin, const char *text, size_t length) {
-    bool numbers = column_type_is_numeric(pin->number);
-    const char *between_items = numbers ? ",[]{}\"' \t\r\n" : ",";
-    for (size_t start = 0, end = 0; start < length; start = ++end) {
-        while (end < length && !strchr(between_items, text[end]))
-            end++;
-        if (numbers ? rounds_number(pin->number, text + start, end - start)
-                    : cuts_moment(pin, text + start, end - start))
-            return true;
-    }
-    return false;
 }

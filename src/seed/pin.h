@@ -14,6 +14,7 @@ typedef struct {
     ColumnType number; /* TYPE_OTHER if they are not numbers */
     int second_digits; /* after the point; -1 if they are not dates or times */
     bool drops_date, drops_time, drops_offset;
+    bool is_array, is_interval;
 } Pin;
 
 Pin pin_parse(const SeedSettings *settings, const char *written);

@@ -117,6 +117,8 @@ static const char *misfit_hint(const Field *field, const char *text) {
                      "an offset"
                    : "all cells must be real dates in one spelling: correct it, set `date_format`, "
                      "or list it in `null_values`";
+    if (field->pinned.kind == TYPE_OTHER && strchr(text, ':'))
+        return "nothing is cut off to make it fit: write times as 14:30:00, or widen the type";
     if (field->pinned.kind == TYPE_OTHER ||
         (column_type_is_numeric(field->pinned) && kind & KINDS_NUMERIC))
         return "nothing is rounded or cut to make it fit: correct it, or widen the type";
@@ -134,6 +136,14 @@ static bool report_misfit(Seed *seed, const Field *field, Sighting cell, Diagnos
     return false;
 }
 
+static void warn_of_rounding(Seed *seed, const Field *field, Sighting cell, const char *fate,
+                             Diagnostics *diags) {
+    diag_hint(diag_at(diags, SEVERITY_WARNING, seed_sighting_location(seed, field, cell),
+                      "\"%s\" %s to fit column \"%s\", which is %s", cell.text, fate,
+                      field->column.name, field->pin),
+              "to keep it as written, widen the type in `column_types`");
+}
+
 /* Engines read numbers that the reader does not, such as 1_000 and NaN. Any other word is reported
  * here, where its line is known. */
 static bool check_for_engine(Seed *seed, Field *field, const Tally *part, Diagnostics *diags) {
@@ -145,13 +155,8 @@ static bool check_for_engine(Seed *seed, Field *field, const Tally *part, Diagno
             !is_one_of(word, (const char *const[]){"NaN", "Inf", "Infinity", NULL}))
             return report_misfit(seed, field, cell, diags);
     }
-    if (would_round(part, field) && !would_round(&field->tally, field)) {
-        Sighting cell = find_newest(seed, field, would_round);
-        diag_hint(diag_at(diags, SEVERITY_WARNING, seed_sighting_location(seed, field, cell),
-                          "\"%s\" is rounded to fit column \"%s\", which is %s", cell.text,
-                          field->column.name, field->pin),
-                  "to keep it as written, widen the type in `column_types`");
-    }
+    if (would_round(part, field) && !would_round(&field->tally, field))
+        warn_of_rounding(seed, field, find_newest(seed, field, would_round), "is rounded", diags);
     return true;
 }
 
@@ -208,6 +213,20 @@ static bool choose_spelling(Seed *seed, Field *field, Diagnostics *diags) {
     return false;
 }
 
+/* The first cell of which the engine's cast would lose a part. */
+static Sighting find_cut(Seed *seed, const Field *field, const Pin *pin) {
+    const Chunk *chunk = &seed->cursor.chunk;
+    for (size_t extent = 0;
+         pin_may_lose(pin) && extent < seed->extents->len && seed_visit(seed, extent); extent++)
+        for (size_t row = 0; row < chunk->row_count; row++) {
+            Cell cell;
+            chunk_cells(chunk, field->index, row, 1, field->use, &cell);
+            if (pin_loses(pin, chunk->text + cell.start, cell.length))
+                return seed_sight(seed, row, cell);
+        }
+    return (Sighting){0};
+}
+
 static bool check_cast_is_exact(Seed *seed, const Field *field, const Pin *pin,
                                 Diagnostics *diags) {
     if (pin->has_members) {
@@ -217,16 +236,18 @@ static bool check_cast_is_exact(Seed *seed, const Field *field, const Pin *pin,
                   "pin it as JSON or TEXT, and cast it in a model");
         return false;
     }
-    const Chunk *chunk = &seed->cursor.chunk;
-    for (size_t extent = 0;
-         pin_may_lose(pin) && extent < seed->extents->len && seed_visit(seed, extent); extent++)
-        for (size_t row = 0; row < chunk->row_count; row++) {
-            Cell cell;
-            chunk_cells(chunk, field->index, row, 1, field->use, &cell);
-            if (pin_loses(pin, chunk->text + cell.start, cell.length))
-                return report_misfit(seed, field, seed_sight(seed, row, cell), diags);
-        }
-    return true;
+    Sighting cell = find_cut(seed, field, pin);
+    return !cell.found || report_misfit(seed, field, cell, diags);
+}
+
+static void warn_of_cast(Seed *seed, const Field *field, const Pin *pin, Diagnostics *diags) {
+    if (pin->has_members)
+        diag_at(diags, SEVERITY_NOTE, seed_name_location(seed, field),
+                "the members of column \"%s\" are not checked, and the engine may round them",
+                field->column.name);
+    Sighting cell = would_round(&field->tally, field) ? (Sighting){0} : find_cut(seed, field, pin);
+    if (cell.found)
+        warn_of_rounding(seed, field, cell, "may be rounded or cut", diags);
 }
 
 bool seed_settle_pinned(Seed *seed, Field *field, Diagnostics *diags) {
@@ -234,15 +255,17 @@ bool seed_settle_pinned(Seed *seed, Field *field, Diagnostics *diags) {
     Column *column = &field->column;
     if (is_temporal(field->pinned.kind))
         field->format = seed_fitting_format(field, tally);
+    Pin pin = pin_parse(seed->settings, field->pin);
     if (seed_follows_dbt(seed->settings)) {
         column->type = type_for_engine(seed, field);
         column->engine_type = field->pin;
+        if (column->type.kind == TYPE_OTHER)
+            warn_of_cast(seed, field, &pin, diags);
         return true;
     }
     ColumnType *type = &column->type;
     *type = field->pinned;
-    Pin pin = pin_parse(seed->settings, field->pin);
-    if (!check_cast_is_exact(seed, field, &pin, diags))
+    if (type->kind == TYPE_OTHER && !check_cast_is_exact(seed, field, &pin, diags))
         return false;
     if (pin.needs_name)
         column->engine_type = field->pin;

@@ -36,6 +36,7 @@ typedef struct SeedSettings {
     GPtrArray *columns; /* of SeedColumn */
     bool fold_names;    /* header names that are plain identifiers go to lower case */
     bool guess_quoting; /* as DuckDB does for dbt, unless a setting says how the file is written */
+    bool on_duckdb;     /* in a dbt project, whose names of types are the engine's */
     bool quote_after_space; /* a quote opens a cell after one space, as it does to DuckDB */
 
     /* What seed_settings_read fills in; docs/seeds.md describes each. Strings may be NULL. */

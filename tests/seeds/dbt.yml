@@ -140,3 +140,17 @@
   settings: {column_types: {n: integer}}
   fails: true
   says: ["t.csv:3:1", many]
+
+- name: what-the-engines-cast-would-lose-gets-a-warning
+  steps:
+    - {csv: "t\n02:30:00 PM\n", settings: {column_types: {t: time}}, says: ["t.csv:2:1", may be rounded or cut]}
+    - {csv: "t\n14:30:00\n", quiet: true}
+    - {csv: "t\n2024-01-31 10:00:00.6\n", settings: {column_types: {t: timestamp_s}}, says: [may be rounded]}
+    - {csv: "t\n2024-01-31 10:00:00.1234567\n", settings: {column_types: {t: timestamp}}, says: [may be rounded]}
+    - {csv: "t\n2024-01-31 to 2024-02-29\n", settings: {column_types: {t: date}}, says: [may be rounded]}
+    - {csv: "t\n2024/01/31 00:00:00\n", quiet: true}
+    - {csv: "t\n2024-01-31 10:00:00 Europe/Paris\n", settings: {column_types: {t: timestamptz}}, quiet: true}
+    - {csv: "t\n[1.5]\n", settings: {column_types: {t: "integer[]"}}, says: [may be rounded]}
+    - {csv: "t\n1_000\n", settings: {column_types: {t: integer}}, quiet: true}
+    - {csv: "t\n1.23456\n", settings: {column_types: {t: numeric}, fast: false}, says: [is rounded]}
+    - {csv: "t\n{a=1.5}\n", settings: {column_types: {t: "map(text, int)"}}, says: [may round them]}

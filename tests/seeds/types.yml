@@ -147,6 +147,24 @@
     - {settings: {columns: {n: "TIMESTAMP[]"}}, columns: {n: "TIMESTAMP[]"}}
     - {csv: "n\n[2024-01-31 10:00:00+02]\n", fails: true, says: ["t.csv:2:"]}
 
+- name: nothing-after-a-time-is-passed-over
+  steps:
+    - {csv: "t\n02:30:00 PM\n", settings: {columns: {t: TIME}}, fails: true, says: ["t.csv:2:1", "14:30:00"]}
+    - {csv: "t\n02:30:00 EST\n", fails: true, says: ["t.csv:2:1"]}
+    - {csv: "t\n09:00:00 17:00:00\n", fails: true, says: ["t.csv:2:1"]}
+    - {csv: "t\n\"10:00:00,5\"\n", fails: true, says: ["t.csv:2:"]}
+    - {csv: "t\n9:30\n14:30:00.25\n", rows: [["09:30:00"], ["14:30:00.25"]]}
+    - {csv: "t\n[02:30:00 PM]\n", settings: {columns: {t: "TIME[]"}}, fails: true, says: ["t.csv:2:1"]}
+    - {csv: "t\n\"[02:30:00, NULL, '14:30:00']\"\n", columns: {t: "TIME[]"}}
+    - {csv: "t\n02:30:00 PM\n", settings: {columns: {t: INTERVAL}}, fails: true, says: ["t.csv:2:1"]}
+    - {csv: "t\n1.3 years\n", fails: true, says: ["t.csv:2:1"]}
+    - {csv: "t\n1.5 microseconds\n", fails: true, says: ["t.csv:2:1"]}
+    - {csv: "t\n1.5 minutes\n2 days 10:00:00\n", rows: [["00:01:30"], ["2 days 10:00:00"]]}
+    - csv: "t\n2024-01-31T10:00:00Z\n2024-01-31 10:00:00 UTC\n"
+      settings: {columns: {t: TIMESTAMP_S}}
+      rows: [["2024-01-31 10:00:00"], ["2024-01-31 10:00:00"]]
+    - {csv: "t\n0.123456789\n", settings: {columns: {t: FLOAT(24)}}, fails: true, says: ["t.csv:2:1"]}
+
 - name: a-type-with-members-is-refused
   steps:
     - csv: "n\n{a: 2.6}\n"

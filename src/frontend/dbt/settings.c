@@ -89,6 +89,7 @@ static void set_seed(const Settings *settings) {
     SeedSettings *seed =
         seed_settings_new(arena, copies ? SEED_RULES_DBT_COPY : SEED_RULES_DBT_INSERT);
     seed->guess_quoting = copies;
+    seed->on_duckdb = dialect == &DIALECT_DUCKDB;
     seed_settings_read(seed, arena, settings->from->config, settings->problems);
     seed->fold_names = dialect->folds_to_lower &&
                        !data_truth(get(settings, "quote_columns"), true, settings->problems);

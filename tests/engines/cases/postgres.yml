@@ -298,3 +298,12 @@
         - {name: doubles, model: b, given: [{input: "ref('a')", rows: [n: 1.25]}], expect: {rows: [n: 2.5]}}
   steps:
     - {run: build, says: PASS=3 WARN=0}
+
+- name: a numeric with no size holds every digit, and gets no warning
+  engines: [postgres]
+  kind: dbt
+  files:
+    seeds/t.csv: "n\n1.23456\n"
+    seeds/t.yml: "seeds: [{name: t, config: {column_types: {n: numeric}}}]"
+  steps:
+    - {run: seed --warn-error, rows: {TABLE t: [["1.23456"]]}}

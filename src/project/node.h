@@ -58,8 +58,11 @@ typedef struct {
     Span span;
     const char *sql; /* as written: the front end compiles it */
     bool outside_transaction;
+    bool needs_new_table; /* it is left out where rows go into the table that was there */
     void *frontend;
 } Hook;
+
+#define EXPORTED_ROWS "temp.main._smelt_exported"
 
 typedef struct {
     const char *privilege;
@@ -87,6 +90,9 @@ struct Node {
     const Target *target;
     Relation relation; /* its name is NULL where nothing is stored */
     GPtrArray *pre_hooks, *post_hooks;
+    /* For a view of files, or NULL. Compiling it writes the rows of EXPORTED_ROWS to the files, and
+     * gives the query that reads them. */
+    const Hook *exporter;
     GPtrArray *grants; /* of Grant */
     bool persist_description, persist_column_descriptions;
     const char *sql_header; /* run in the node's session before it is built, or NULL */

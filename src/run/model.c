@@ -6,16 +6,32 @@ typedef struct {
     const char *state;
 } Contents;
 
+/* Writes the rows to the node's files, and gives the query that reads them. NULL on error. */
+static const MappedText *export_rows(Task *task, const MappedText *select) {
+    g_autoptr(MappedText) stage =
+        mapped_text_enclose("CREATE TEMPORARY TABLE " EXPORTED_ROWS " AS (", select, "\n)");
+    if (!task_execute(task, stage, NULL))
+        return NULL;
+    Compilation compilation = task_compilation(task);
+    const MappedText *reader =
+        task_keep_compiled(task, &compilation, compile_hook(&compilation, task->node->exporter));
+    return reader && session_run(task_session(task), task->diags, "DROP TABLE " EXPORTED_ROWS)
+               ? reader
+               : NULL;
+}
+
 static bool replace_model(Task *task, void *data) {
     const Contents *contents = data;
+    const MappedText *select =
+        task->node->exporter ? export_rows(task, contents->select) : contents->select;
     CatalogEntry existing;
-    if (!task_existing(task, &existing))
+    if (!select || !task_existing(task, &existing))
         return false;
     RelationKind kind =
         task->node->materialization == MATERIALIZE_VIEW ? RELATION_VIEW : RELATION_TABLE;
     Replacement replacement = task_replacement(task, kind, existing);
     replacement.state = contents->state;
-    return task_replace(task, &replacement, contents->select);
+    return task_replace(task, &replacement, select);
 }
 
 static bool describe_state(Task *task, const char **out) {

@@ -228,6 +228,8 @@ bool task_replace(Task *task, Replacement *replacement, const MappedText *select
         return false;
     task->stored_kind = replacement->kind;
     task->stored_state = replacement->state;
+    task->stored_anew =
+        replacement->existing.kind != replacement->kind || replacement_counts_as_new(replacement);
     task->result->recreated = task_full_refresh(task);
     return true;
 }

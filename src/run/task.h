@@ -39,6 +39,7 @@ typedef struct Task {
     /* What the task has stored, to be remembered once it commits. */
     RelationKind stored_kind;
     const char *stored_state;
+    bool stored_anew;    /* and not as new rows for the table that was there */
     GPtrArray *user_sql; /* what its hooks and templates have run */
     /* If set, has the last word on what was built, after the hooks and before the commit. */
     bool (*verify)(struct Task *task);

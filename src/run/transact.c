@@ -31,7 +31,8 @@ bool task_run_hook(Task *task, const Hook *hook, const RunReport *report) {
 
 static bool run_hooks(Task *task, const GPtrArray *hooks, bool outside_transaction) {
     LIST_EACH (Hook, hook, hooks)
-        if (hook->outside_transaction == outside_transaction && !task_run_hook(task, hook, NULL))
+        if (hook->outside_transaction == outside_transaction &&
+            (task->stored_anew || !hook->needs_new_table) && !task_run_hook(task, hook, NULL))
             return false;
     return true;
 }

@@ -187,6 +187,26 @@
       env: {DBT_FULL_REFRESH: "1"}
       rows: {FROM m ORDER BY id: [[1, c], [2, x]]}
 
+- name: indexes are made only with their table, as in dbt
+  kind: dbt
+  files:
+    seeds/s.csv: "id\n1\n"
+    models/m.sql: |
+      {{ config(materialized='incremental', incremental_strategy='merge', unique_key='id') }}
+      select 1 as id, {{ var('n', 1) }} as n
+  steps:
+    - run: build
+    - sql: CREATE UNIQUE INDEX "0123456789abcdef0123456789abcdef" ON m (id)
+      write:
+        seeds/s.csv: "id\n2\n"
+        dbt_project.yml: |
+          {name: shop, profile: shop, models: {+indexes: [{columns: [id], unique: true}]},
+           seeds: {+indexes: [{columns: [id]}]}}
+      run: "build --vars '{n: 2}'"
+      rows: {FROM m: [[1, 2]], SELECT table_name FROM duckdb_indexes(): [[m]]}
+    - run: build --full-refresh
+      rows: {SELECT table_name FROM duckdb_indexes() ORDER BY 1: [[m], [s]]}
+
 - name: files that .dbtignore names are not read
   kind: dbt
   files:
@@ -380,6 +400,24 @@
     - run: [run, --vars, "{m: \"error('stop')\"}"]
       exit: 1
       holds: {out/text.csv: "1|3"}
+
+- name: an external model's query runs as a table's would
+  kind: dbt
+  files:
+    models/rates_out.sql: "{{ config(materialized='external', schema='mart', location='r.csv') }} from rates"
+    models/wide.sql: |
+      {{ config(materialized='external', location='w.csv') }}
+      pivot (select 'a' as k, 1 as v) on k using sum(v)
+    models/log.sql: |
+      {{ config(materialized='external', location='l.csv') }}
+      select {{ var('n', 1) }} as n {% if load_relation(this) %} union all from {{ this }} {% endif %}
+  steps:
+    - run: run -s log
+    - sql: |
+        CREATE TABLE rates AS SELECT 'main' AS s;
+        CREATE SCHEMA main_mart; CREATE TABLE main_mart.rates AS SELECT 'mart' AS s
+      run: "run --vars '{n: 2}'"
+      holds: {r.csv: "s\nmain", w.csv: "a\n1", l.csv: "n\n2\n1"}
 
 - name: a database in memory finds the files of external models that an earlier run wrote
   kind: dbt

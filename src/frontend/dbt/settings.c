@@ -46,8 +46,8 @@ static void add_hooks(const Settings *settings, const char *key, GPtrArray **hoo
         arena_append(settings->arena, hooks, dbt_hook_new(settings->arena, settings->from, hook));
 }
 
-/* An index is a hook that runs before the user's. Its name comes from what it covers, so that one
- * which outlived a rebuild is found again. */
+/* An index is a hook that runs before the user's, and as in dbt only for a new table. Its name
+ * comes from what it covers, so that one which outlived a rebuild is found again. */
 static void add_index(const Settings *settings, const Yaml *index) {
     Arena *arena = settings->arena;
     const Dialect *dialect = settings->node->target->dialect;
@@ -66,6 +66,7 @@ static void add_index(const Settings *settings, const Yaml *index) {
         .span = index->span,
         .sql = arena_printf(arena, "CREATE %sINDEX IF NOT EXISTS \"%s\" ON %s", unique,
                             text_hash(whole, strlen(whole)).hex, on),
+        .needs_new_table = true,
         .frontend = (DbtNode *)settings->from,
     };
     arena_append(arena, &settings->node->post_hooks, hook);
@@ -183,21 +184,21 @@ static void set_snapshot(const Settings *settings) {
     settings->node->snapshot = snapshot;
 }
 
-/* dbt-duckdb's `external` is built as a view, whose first hook moves its rows to a file. */
+/* dbt-duckdb's `external` is a view of the files that its rows are written to. */
 static bool is_external(const Settings *settings) {
     return settings->from->kind == DBT_MODEL &&
            settings->node->target->dialect == &DIALECT_DUCKDB &&
            g_strcmp0(yaml_string(get(settings, "materialized"), NULL, NULL), "external") == 0;
 }
 
-static void add_file_writer(const Settings *settings) {
+static void set_exporter(const Settings *settings) {
     Hook *hook = arena_create(settings->arena, Hook);
     *hook = (Hook){
         .span = settings->from->span,
-        .sql = "{{ dbt._write_external() }}",
+        .sql = "{{ dbt._write_external('" EXPORTED_ROWS "') }}",
         .frontend = (DbtNode *)settings->from,
     };
-    arena_append(settings->arena, &settings->node->post_hooks, hook);
+    settings->node->exporter = hook;
 }
 
 static Materialization materialization(const Settings *settings) {
@@ -233,7 +234,7 @@ static void set_stored(const Settings *settings) {
         DATA_EACH (index, get(settings, "indexes"))
             add_index(settings, index);
     if (is_external(settings))
-        add_file_writer(settings);
+        set_exporter(settings);
     add_hooks(settings, "pre-hook", &node->pre_hooks);
     add_hooks(settings, "post-hook", &node->post_hooks);
     set_grants(settings);

@@ -64,20 +64,15 @@
     {%- endfor %})
 {%- endmacro %}
 
-{# The model is a view of its query so far. With no rows some formats would lose the columns, so as
-   in dbt one row of nulls is written, which the view leaves out. #}
-{% macro _write_external() %}
-    {% if execute %}
-        {% set location, options, pattern = dbt._external_files(this, config) %}
-        {% set rows = 'temp.main.smelt_external' %}
-        {% do dbt._run('create or replace temporary table %s as from %s' % (rows, this)) %}
-        {% set is_empty = not dbt.run_query('select 1 from %s limit 1' % rows) | length %}
-        {% do dbt._run('insert into %s default values' % rows) if is_empty %}
-        copy {{ rows }} to {{ adapter._string(location) }} ({{ dbt._copy_options(options) }});
-        drop table {{ rows }};
-        create or replace view {{ this }} as select * from {{ dbt._read_files(pattern, location) }}
-        {{ 'where columns(*) is not null' if is_empty }}
-    {% endif %}
+{# Gives the query that reads the files. With no rows some formats would lose the columns, so as in
+   dbt one row of nulls is written, which the query leaves out. #}
+{% macro _write_external(rows) %}
+    {% set location, options, pattern = dbt._external_files(this, config) %}
+    {% set is_empty = not dbt.run_query('select 1 from %s limit 1' % rows) | length %}
+    {% do dbt._run('insert into %s default values' % rows) if is_empty %}
+    {% do dbt._run('copy %s to %s (%s)' % (rows, adapter._string(location), dbt._copy_options(options))) %}
+    select * from {{ dbt._read_files(pattern, location) }}
+    {{ 'where columns(*) is not null' if is_empty }}
 {% endmacro %}
 
 {# A database in memory has lost the views of the external models that this run only reads. #}

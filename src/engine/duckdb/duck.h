@@ -108,6 +108,8 @@ bool duck_reseal(int file);
 /* Adds the error that DuckDB gave as `text`, and returns false. `sql` is the caller's statement,
  * or NULL for one of our own. */
 bool duck_fail(Diagnostics *diags, const char *text, const char *sql);
+/* Whether that has been called in this process. Until then no transaction can have been aborted. */
+bool duck_has_failed(void);
 /* Whether an error is about names or types. Any other ends the transaction, after which DuckDB
  * takes COMMIT for ROLLBACK without a word. */
 bool duck_is_misfit(const Diagnostic *error);

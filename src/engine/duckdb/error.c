@@ -40,7 +40,14 @@ static char *message_end(char *message) {
     return strchr(message, '\n');
 }
 
+static gint has_failed;
+
+bool duck_has_failed(void) {
+    return g_atomic_int_get(&has_failed);
+}
+
 bool duck_fail(Diagnostics *diags, const char *text, const char *sql) {
+    g_atomic_int_set(&has_failed, true);
     if (!text)
         text = "DuckDB failed and gave no reason";
     /* The parser's errors have words in front of their JSON. */

@@ -25,7 +25,7 @@ bool duck_execute(Session *session, const char *sql, int64_t *rows, Diagnostics 
     g_auto(duckdb_result) result = {0};
     g_autoptr(GRWLockReaderLocker) shared = begin_statement(duck_session(session), sql);
     /* Given a transaction that an error has aborted, COMMIT rolls back and reports success. */
-    if (strcmp(sql, "COMMIT") == 0)
+    if (strcmp(sql, "COMMIT") == 0 && duck_has_failed())
         sql = "SELECT 1; COMMIT";
     if (duckdb_query(duck_session(session)->connection, sql, &result) != DuckDBSuccess)
         return duck_fail(diags, duckdb_result_error(&result), sql);

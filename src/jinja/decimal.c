@@ -37,7 +37,8 @@ static Value decimal_new(Arena *arena, Int128 digits, int scale) {
 
 Value decimal_parse(Arena *arena, const char *text) {
     const char *point = strchr(text, '.'), *end = text + strcspn(text, "e");
-    int64_t scale = (point ? end - point - 1 : 0) - (*end ? g_ascii_strtoll(end + 1, NULL, 10) : 0);
+    Int128 exponent = *end ? g_ascii_strtoll(end + 1, NULL, 10) : 0;
+    Int128 scale = (point ? end - point - 1 : 0) - exponent;
     if (scale < 0 || scale > DECIMAL_DIGIT_LIMIT)
         return ABSENT;
     Int128 digits = 0;

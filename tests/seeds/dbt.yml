@@ -147,7 +147,7 @@
     - {csv: "t\n14:30:00\n", quiet: true}
     - {csv: "t\n2024-01-31 10:00:00.6\n", settings: {column_types: {t: timestamp_s}}, says: [may be rounded]}
     - {csv: "t\n2024-01-31 10:00:00.1234567\n", settings: {column_types: {t: timestamp}}, says: [may be rounded]}
-    - {csv: "t\n2024-01-31 to 2024-02-29\n", settings: {column_types: {t: date}}, says: [may be rounded]}
+    - {csv: "t\n2024/01/31 10:00:00\n", settings: {column_types: {t: date}}, says: [may be rounded]}
     - {csv: "t\n2024/01/31 00:00:00\n", quiet: true}
     - {csv: "t\n2024-01-31 10:00:00 Europe/Paris\n", settings: {column_types: {t: timestamptz}}, quiet: true}
     - {csv: "t\n[1.5]\n", settings: {column_types: {t: "integer[]"}}, says: [may be rounded]}

@@ -27,3 +27,4 @@
 "{{ datetime.datetime.strptime('24-01', '%Y-%m') }}": '1:4: "24-01" does not match'
 "{{ datetime.datetime.strptime('2024', '%G') }}": '1:4: "strptime" does not support'
 "{{ 'UTC' in pytz.all_timezones }}": '1:13: "pytz.all_timezones" is not supported'
+"{{ Decimal('1.5e-99999999999999999999') }}": "1:4: not a decimal"

@@ -33,6 +33,13 @@ static bool is_engine_integer(const char *name) {
     return g_strv_contains(names, name + (*name == 'u'));
 }
 
+static bool has_members(const char *name) {
+    size_t length = strcspn(name, " (");
+    g_autofree char *word = g_strndup(name, length);
+    return name[length + strspn(name + length, " ")] == '(' &&
+           g_strv_contains((const char *const[]){"struct", "row", "map", "union", NULL}, word);
+}
+
 static Pin parse_scalar(const SeedSettings *settings, const char *name, bool constrained) {
     bool duckdb = settings->on_duckdb, dbt = seed_follows_dbt(settings);
     bool abridged = g_str_has_prefix(name, "dec") && strchr(" (", name[3]);
@@ -88,7 +95,7 @@ Pin pin_parse(const SeedSettings *settings, const char *written) {
     bool constrained;
     g_autofree char *name = bare_name(written, &constrained);
     Pin pin = parse_scalar(settings, name, constrained);
-    pin.has_members = g_regex_match_simple("^(struct|row|map|union) *\\(", name, 0, 0);
+    pin.has_members = has_members(name);
     char *array = strchr(name, '[') ? strchr(name, '[') : strstr(name, " array");
     pin.is_array = array;
     if (array)

@@ -52,9 +52,12 @@ static bool has_more_than_moment(const Pin *pin, const char *text, size_t length
 
 /* An interval has only whole months and microseconds. */
 static bool splits_unit(const char *text, size_t length) {
-    g_autofree char *item = g_strndup(text, length);
-    return strchr(item, '.') && g_regex_match_simple("\\.\\d*[1-9]\\d* *([yqcu]|mo|mic|dec|mille)",
-                                                     item, G_REGEX_CASELESS, 0);
+    static GRegex *fraction;
+    if (g_once_init_enter(&fraction))
+        g_once_init_leave(&fraction, g_regex_new("\\.\\d*[1-9]\\d* *([yqcu]|mo|mic|dec|mille)",
+                                                 G_REGEX_CASELESS, 0, NULL));
+    return memchr(text, '.', length) &&
+           g_regex_match_full(fraction, text, (gssize)length, 0, 0, NULL, NULL);
 }
 
 static bool loses_item(const Pin *pin, const char *text, size_t length) {

@@ -9,7 +9,7 @@
 enum { NODES_PER_WORKER = 100 };
 
 bool analysis_runs_setup(const Node *node) {
-    return list_length(node->pre_hooks) || list_length(node->post_hooks) || node->sql_header ||
+    return node_has_hooks(node) || node->sql_header ||
            (node->target && list_length(node->target->setup));
 }
 

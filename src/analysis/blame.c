@@ -1,12 +1,12 @@
 /* Turns the binder's refusal into an error at the right word of the user's file. */
 #include "analysis/query.h"
 
+#include "base/text.h"
+
 /* The candidates for a function can run to a page. */
 static void shorten_hint(Diagnostic *error) {
     enum { HINT_LINE_LIMIT = 6 };
-    char *at = error->hint;
-    for (int lines = 0; at && lines < HINT_LINE_LIMIT; lines++)
-        at = strchr(at + 1, '\n');
+    const char *at = text_end_of_lines(error->hint, HINT_LINE_LIMIT);
     if (at)
         diag_hint(error, "%.*s\n\t...", (int)(at - error->hint), error->hint);
 }

@@ -79,6 +79,12 @@ int text_compare_indirect(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
+const char *text_end_of_lines(const char *text, unsigned lines) {
+    while (text && lines--)
+        text = strchr(text + 1, '\n');
+    return text;
+}
+
 /* Besides the controls proper, the marks that reorder the text around them, and those that take no
  * room and join nothing. */
 static bool is_control(gunichar character) {

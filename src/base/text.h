@@ -17,6 +17,8 @@ int text_compare_indirect(const void *left, const void *right);
 void text_append_visible(GString *out, const char *text, size_t length);
 /* The columns that valid UTF-8 takes in a terminal. */
 size_t text_width(const char *text);
+/* The line break after the first `lines` lines, or NULL if there is none. */
+const char *text_end_of_lines(const char *text, unsigned lines);
 /* Appends `text` between two `quote`s, doubling each one inside. */
 void text_append_quoted(GString *out, const char *text, size_t length, char quote);
 

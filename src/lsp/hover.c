@@ -1,5 +1,6 @@
 /* What the editor shows over a node, a table of the query, or a column. Names stand in code blocks
  * and prose is escaped, so nothing in a project's files can become a link or a picture. */
+#include "base/text.h"
 #include "lsp/position.h"
 #include "lsp/request.h"
 #include "project/function.h"
@@ -79,9 +80,8 @@ static void describe_function(Hover *hover, const Node *node, const Function *fu
 
 static void describe_macro(Hover *hover, Span macro) {
     Arena *arena = hover->request->arena;
-    char *text = arena_strndup(arena, span_text(macro), span_length(macro)), *cut = text;
-    for (int lines = 0; cut && lines < MACRO_LINE_LIMIT; lines++)
-        cut = strchr(cut + 1, '\n');
+    const char *text = arena_strndup(arena, span_text(macro), span_length(macro));
+    const char *cut = text_end_of_lines(text, MACRO_LINE_LIMIT);
     add_code(hover, cut ? arena_printf(arena, "%.*s\n...", (int)(cut - text), text) : text);
 }
 

@@ -7,6 +7,11 @@ void node_result_clear(NodeResult *result) {
     diagnostics_clear(&result->diags);
 }
 
+void node_result_set_compiled(NodeResult *result, const char *sql) {
+    g_free(result->compiled);
+    result->compiled = g_strdup(sql);
+}
+
 const char *node_result_status_name(const NodeResult *result) {
     static const char *const names[] = {
         [STATUS_PENDING] = "skipped", [STATUS_SUCCESS] = "success", [STATUS_WARN] = "warn",

@@ -50,6 +50,8 @@ typedef struct {
 StatusCounts run_report_counts(const RunReport *report);
 
 void node_result_clear(NodeResult *result);
+/* Replaces `compiled` with a copy of `sql`. */
+void node_result_set_compiled(NodeResult *result, const char *sql);
 /* "success", "pass", "warn", "fail", "error", "skipped" */
 const char *node_result_status_name(const NodeResult *result);
 static inline bool status_is_failure(Status status) {

@@ -118,8 +118,7 @@ const MappedText *task_compile(Task *task, bool incremental) {
     const MappedText *sql = task_keep_compiled(task, &compilation, compile_node(&compilation));
     if (!sql)
         return NULL;
-    g_free(task->result->compiled);
-    task->result->compiled = g_strdup(sql->string->str);
+    node_result_set_compiled(task->result, sql->string->str);
     bool saves = run->options->compile_only || run->project->conventions.writes_compiled;
     return !saves || compile_save(run->project, task->node, sql->string->str, task->diags) ? sql
                                                                                            : NULL;

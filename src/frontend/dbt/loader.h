@@ -129,12 +129,12 @@ void dbt_add_exposures(Loader *loader);
 void dbt_link(Loader *loader);
 /* Parses a node that stays outside the graph, and resolves its references. */
 Node *dbt_link_loose(Project *project, DbtNode *from, Diagnostics *diags);
+/* The node's relation as the engine knows it. */
+Relation dbt_core_relation(const Project *project, const DbtNode *node);
 
 /* order.c */
 
 void dbt_order_nodes(Project *project);
-/* The node's relation as the engine knows it. */
-Relation dbt_core_relation(const Project *project, const DbtNode *node);
 
 /* settings.c */
 

@@ -229,19 +229,14 @@ static void append_kept_rows(Task *task, const Update *update, const char *condi
     mapped_text_printf(sql, " FROM %s WHERE NOT (%s)", task_relation(task), condition);
 }
 
-/* It takes the place of the bare query as what the user is shown. */
-static void record_sql(Task *task, const MappedText *sql) {
-    g_free(task->result->compiled);
-    task->result->compiled = g_strdup(sql->string->str);
-}
-
 static bool write_ranges(Task *task, const Update *update, CatalogEntry existing) {
     const char *condition = coverage_condition(task, &update->partition, update->ranges);
     const char *state = coverage_state(task, &update->coverage, !has_no_source(task, NULL));
     g_autoptr(MappedText) sql = select_where(update, condition);
     if (update->gains_columns)
         append_kept_rows(task, update, condition, sql);
-    record_sql(task, sql);
+    /* The user is shown this, and no longer the bare query. */
+    node_result_set_compiled(task->result, sql->string->str);
     if (update->rebuilds || update->gains_columns) {
         Replacement replacement = task_replacement(task, RELATION_TABLE, existing);
         replacement.state = state;

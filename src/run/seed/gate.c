@@ -27,7 +27,7 @@ static Status run_test(Task *seed, const Node *node, Session *session, const cha
     compilation.substitute = staged_rows;
     const MappedText *sql =
         task_keep_compiled(&test.task, &compilation, compile_node(&compilation));
-    result->compiled = sql ? g_strdup(sql->string->str) : NULL;
+    node_result_set_compiled(result, sql ? sql->string->str : NULL);
     task_end(&test.task, sql && data_test_evaluate(&test.task, session, sql));
     return result->status;
 }

@@ -40,7 +40,7 @@ bool unit_test_run(Task *task) {
     const MappedText *query = session ? unit_test_query(task, session) : NULL;
     if (!query)
         return false;
-    task->result->compiled = g_strdup(query->string->str);
+    node_result_set_compiled(task->result, query->string->str);
 
     /* The SQL is the user's, so where the engine can see to it, it cannot write. */
     if (dialect->transactions && !session_run(session, task->diags, "BEGIN TRANSACTION READ ONLY"))

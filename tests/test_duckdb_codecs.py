@@ -50,8 +50,10 @@ def test_text_is_compressed_and_keeps_its_order(project, tmp_path, kinds, versio
     cells = ", ".join(f"coalesce(c{n}, '')" for n in range(len(kinds)))
     whole = f"SELECT string_agg(concat_ws(',', {cells}), ' ' ORDER BY rowid) FROM a"
     assert project.rows(whole) == [[" ".join(rows)]]
-    project.execute(f"ATTACH '{tmp_path}/copy.duckdb' (STORAGE_VERSION 'v1.0.0'); "
-                    "COPY FROM DATABASE dev TO copy")
+    # DuckDB 2 makes files that lack the codecs named in the table.
+    needs_old = kinds is MIXED and project.rows("SELECT version() LIKE 'v1.%'") != [["true"]]
+    options = "(STORAGE_VERSION 'v1.0.0')" if needs_old else ""
+    project.execute(f"ATTACH '{tmp_path}/copy.duckdb' {options}; COPY FROM DATABASE dev TO copy")
 
 
 @pytest.mark.parametrize("kinds, config", [

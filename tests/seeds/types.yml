@@ -163,6 +163,7 @@
     - csv: "t\n2024-01-31T10:00:00Z\n2024-01-31 10:00:00 UTC\n"
       settings: {columns: {t: TIMESTAMP_S}}
       rows: [["2024-01-31 10:00:00"], ["2024-01-31 10:00:00"]]
+    - {csv: "t\n[2024-01-31 to 2024-02-29]\n", settings: {columns: {t: "DATE[]"}}, fails: true, says: [does not fit]}
     - {csv: "t\n0.123456789\n", settings: {columns: {t: FLOAT(24)}}, fails: true, says: ["t.csv:2:1"]}
 
 - name: a-type-with-members-is-refused
